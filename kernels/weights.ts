@@ -99,3 +99,17 @@ function reduced(at: usize, limit: usize): v128 {
   if (at - 65 * 16 < limit) word = v128.xor(word, v128.load(at - 65 * 16));
   return word;
 }
+
+/** Mixes `length` bytes into a number. */
+export function hash(data: usize, length: usize): u32 {
+  const end = data + length;
+  let state = <u32>length;
+  for (; data + 4 <= end; data += 4) state = mixed(state, load<u32>(data));
+  for (; data < end; data++) state = mixed(state, load<u8>(data));
+  return state;
+}
+
+function mixed(state: u32, word: u32): u32 {
+  const product = (state ^ word) * 0x9e3779b1;
+  return product ^ (product >>> 15);
+}

@@ -1,5 +1,7 @@
 // Bundles the command as one script, which V8 can cache whole, and the launcher that starts it.
 import { build } from "esbuild";
+import { isAscii } from "node:buffer";
+import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 
 /** Large, and seldom needed, so each is a file of its own that is read on demand. */
@@ -43,6 +45,7 @@ export async function bundleCommand(shared) {
     entryPoints: Object.entries(parts).map(([name, { source }]) => ({ in: source, out: name })),
   });
   const [bundle] = Object.keys(main.metafile.outputs);
+  if (!isAscii(readFileSync(bundle))) throw new Error(`the launcher reads ${bundle} as ASCII, which it is not`);
   await build({
     ...script,
     entryPoints: { cli: "src/cli/launch.ts" },

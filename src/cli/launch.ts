@@ -6,7 +6,7 @@
 
 import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type * as V8 from "node:v8";
+import { cachedDataVersionTag, setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 
 /** The build sets this. It holds a hash of the bundle, as V8 itself would take the cache of any that is as long. */
@@ -15,7 +15,8 @@ declare const bundleName: string;
 const bundle = join(__dirname, bundleName);
 const cache = `${bundle}.${process.version}-${process.arch}.cache`;
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
+// The build checks that the bundle is ASCII, which needs no decoding.
+const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
 
 function save(): void {
   try {
@@ -27,11 +28,21 @@ function save(): void {
   }
 }
 
-// The cache holds the functions that have run, so it is taken after a conversion. The build adds to it, run by run.
+/**
+ * Node 20's V8 sends a function to its optimizer so early that optimizing takes as long as the conversion, and most of
+ * it is never repaid. Later versions have a cheaper tier for such functions, and other flags.
+ */
+function optimizeLater(): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString(process.env.VF ?? "--interrupt-budget=400000");
+}
+
+(script.runInThisContext() as (load: NodeJS.Require, filename: string) => void)(require, bundle);
+
+// A cache fits only the flags that it was taken with. That goes for Node's own too, so they change once it has loaded.
 if (process.argv[2] === "convert" && (script.cachedDataRejected !== false || process.env.LITESMITH_WARM_UP)) {
-  // Calibration changes a V8 flag, and a cache that is taken after that fits no fresh process.
-  const { cachedDataVersionTag } = require("node:v8") as typeof V8;
+  // The cache holds the functions that have run, so it is taken after a conversion. The build adds to it, run by run.
   const tag = cachedDataVersionTag();
   process.once("exit", (code) => code === 0 && cachedDataVersionTag() === tag && save());
+} else {
+  optimizeLater();
 }
-(script.runInThisContext() as (load: NodeJS.Require, filename: string) => void)(require, bundle);

@@ -53,18 +53,27 @@ export function analyze(
   regions: readonly RegionTyper[] = [],
 ): readonly Fact[] | undefined {
   const { definition } = record;
-  const facts = operands.map((fact) => (fact instanceof Value ? (constantOf(fact) ?? fact) : fact));
-  const types = facts.map(typeOf);
+  const facts: Fact[] = [];
+  const types: TensorType[] = [];
+  let isAnyUnknown = false;
+  let isAnyQuantized = false;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    const fact = operand instanceof Value ? (constantOf(operand) ?? operand) : operand;
+    const type = typeOf(fact);
+    facts.push(fact);
+    types.push(type);
+    isAnyUnknown ||= isUnknown(type);
+    isAnyQuantized ||= isQuantized(type.element);
+  }
   try {
     if (definition.infer) {
-      if (regions.length === 0 && types.some(isUnknown)) return undefined;
+      if (regions.length === 0 && isAnyUnknown) return undefined;
       const given = types.map((type) => (type === noneType ? undefined : type));
       return definition.infer(record.byName(given), attributes, regions);
     }
-    if (!definition.compute || types.some(isUnknown)) return undefined;
-    return types.some((type) => isQuantized(type.element))
-      ? inferQuantized(record, types, attributes)
-      : trace(record, facts, attributes);
+    if (!definition.compute || isAnyUnknown) return undefined;
+    return isAnyQuantized ? inferQuantized(record, types, attributes) : trace(record, facts, attributes);
   } catch (error) {
     if (error instanceof Unsupported) return undefined;
     throw error;

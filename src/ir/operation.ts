@@ -3,6 +3,9 @@
  *
  * The methods that change the graph are for `Builder` and `Rewriter` alone. Going through those keeps the
  * worklist, the locations and the trace right.
+ *
+ * A conversion is over before V8 has optimized much of it, and until then each getter, callback and iterator is a
+ * call. So what runs for every op in every pass, here and in the driver, uses fields and counted loops.
  */
 
 import type { TensorType } from "../tensor/type.ts";
@@ -24,17 +27,15 @@ export class Value {
   readonly owner: Operation | Block;
   /** Its position among its owner's results or arguments. */
   readonly index: number;
+  /** The op that gives this value. Undefined for an argument. */
+  readonly producer: Operation | undefined;
   readonly uses: Use[] = [];
 
   constructor(type: TensorType, owner: Operation | Block, index: number) {
     this.type = type;
     this.owner = owner;
     this.index = index;
-  }
-
-  /** The op that gives this value. Undefined for an argument. */
-  get producer(): Operation | undefined {
-    return this.owner instanceof Operation ? this.owner : undefined;
+    this.producer = owner instanceof Operation ? owner : undefined;
   }
 
   /** The block in which the value is defined. */
@@ -47,6 +48,8 @@ export class Operation {
   readonly record: OpRecord;
   readonly operands: readonly Value[];
   readonly results: readonly Value[];
+  /** The first result, which for most ops is the only one. */
+  readonly result: Value;
   /** The record's own attributes as plain values, with their defaults, and any others in MLIR's form. */
   readonly attributes: Attributes;
   readonly regions: readonly Block[];
@@ -72,16 +75,12 @@ export class Operation {
     this.record = record;
     this.operands = operands.slice();
     this.results = types.map((type, index) => new Value(type, this, index));
+    this.result = this.results[0];
     this.attributes = attributes;
     this.regions = regions;
     this.location = location;
     this.links = operands.map((operand, index) => link(operand, { user: this, index, slot: 0 }));
-    for (const region of regions) region.owner = this;
-  }
-
-  /** The first result, which for most ops is the only one. */
-  get result(): Value {
-    return this.results[0];
+    for (let index = 0; index < regions.length; index++) regions[index].owner = this;
   }
 
   setOperand(index: number, value: Value): void {
@@ -96,7 +95,8 @@ export class Operation {
 
   /** Takes the op off the use lists of its operands, for good. */
   dropOperands(): void {
-    this.operands.forEach((operand, index) => unlink(operand, this.links[index]));
+    const { operands, links } = this;
+    for (let index = 0; index < operands.length; index++) unlink(operands[index], links[index]);
   }
 }
 
@@ -140,7 +140,7 @@ export class Block {
   walk(list: Operation[] = []): Operation[] {
     for (let op = this.first; op; op = op.next) {
       list.push(op);
-      for (const region of op.regions) region.walk(list);
+      for (let index = 0; index < op.regions.length; index++) op.regions[index].walk(list);
     }
     return list;
   }

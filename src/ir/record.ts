@@ -98,16 +98,19 @@ export class OpRecord<N extends Names = any, A extends AttributeSpecs = any> {
       attributes[name] = given[name] ?? fallback;
       if (attributes[name] === undefined && !isOptional) invalid(`it lacks the attribute ${name}`);
     }
-    // Spreading keeps names such as `__proto__`, which assignment would lose. Declared attributes come first.
-    return { ...attributes, ...given, ...attributes };
+    for (const name in given) {
+      // Spreading keeps names such as `__proto__`, which assignment would lose. Declared attributes come first.
+      if (!Object.hasOwn(attributes, name)) return { ...attributes, ...given, ...attributes };
+    }
+    return attributes;
   }
 
   /** The attributes, with the one that mirrors the first result's type, if the record has such a one. */
-  withResultType(attributes: Attributes, [type = unknownType]: readonly TensorType[]): Attributes {
+  withResultType(attributes: Attributes, types: readonly TensorType[]): Attributes {
     const name = this.resultMirror;
     return name === undefined || attributes[name]
       ? attributes
-      : { ...attributes, [name]: new TypeAttribute(type) };
+      : { ...attributes, [name]: new TypeAttribute(types[0] ?? unknownType) };
   }
 
   /** From MLIR's form, as a reader has them, to what an op holds. */
@@ -135,7 +138,8 @@ export class OpRecord<N extends Names = any, A extends AttributeSpecs = any> {
   private nameInto(named: Record<string, unknown>, items: readonly unknown[]): unknown {
     const listLength = (items.length - (this.operands.length - this.lists)) / this.lists;
     let position = 0;
-    for (const { name, arity } of this.operands) {
+    for (let index = 0; index < this.operands.length; index++) {
+      const { name, arity } = this.operands[index];
       named[name] = arity === "list" ? items.slice(position, (position += listLength)) : items[position++];
     }
     return named;

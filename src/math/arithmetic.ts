@@ -144,7 +144,7 @@ export const ceil = unary("ceil", { real: Math.ceil });
 /** Ties go to the even neighbour. */
 export const round = unary("round", { real: roundToEven });
 export const sqrt = unary("sqrt", { real: Math.sqrt });
-export const rsqrt = unary("rsqrt", { real: (x) => 1 / Math.sqrt(x) });
+export const rsqrt = unary("rsqrt", { real: (x) => 1 / Math.sqrt(x), floats: inPlace.rsqrt });
 export const square = derivedUnary("square", (x) => mul(x, x));
 
 export const SquaredDifference: Primitive = {

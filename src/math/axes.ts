@@ -30,8 +30,10 @@ export function expectIntegers(type: TensorType, what: string): void {
 }
 
 export function expectSameElements(types: readonly TensorType[]): void {
-  const odd = types.find((type) => dtypeOf(type) !== types[0].element);
-  if (odd) invalid(`its operands differ in type: ${describeType(types[0])} and ${describeType(odd)}`);
+  for (let index = 0; index < types.length; index++) {
+    if (dtypeOf(types[index]) === types[0].element) continue;
+    invalid(`its operands differ in type: ${describeType(types[0])} and ${describeType(types[index])}`);
+  }
 }
 
 /** What is known of each element of a small list of integers. Undefined if even their number is not known. */

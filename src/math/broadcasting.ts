@@ -7,6 +7,7 @@ import { stridedOffsets, stridesOf } from "./axes.ts";
 export function broadcastShapes(a: Shape | undefined, b: Shape | undefined): Shape | undefined {
   if (a === undefined || b === undefined) return undefined;
   if (a.length < b.length) return broadcastShapes(b, a);
+  if (a === b || b.length === 0) return a;
   const lead = a.length - b.length;
   return a.map((dim, axis): Dim => {
     const other = axis < lead ? 1 : b[axis - lead];

@@ -73,9 +73,10 @@ export function scalarLike(x: Term, value: Scalar): Constant {
 
 /** `x`, if `y` is a splat of `neutral` that does not broadcast it. */
 export function unlessNeutral(x: Term, y: Term, neutral: number, result: TensorType): Term | undefined {
-  if (!(y instanceof Constant) || y.dtype === "string" || isComplex(y.dtype)) return undefined;
-  const keepsShape = y.shape.length === 0 || sameShape(x.type.shape, result.shape);
-  return keepsShape && y.repeated?.numbers()[0] === neutral ? x : undefined;
+  const element = y instanceof Constant ? y.repeated : undefined;
+  if (!element || element.dtype === "string" || isComplex(element.dtype)) return undefined;
+  const keepsShape = y.type.shape!.length === 0 || sameShape(x.type.shape, result.shape);
+  return keepsShape && element.numbers()[0] === neutral ? x : undefined;
 }
 
 function elementwise(name: string, scalar: ScalarFunction): Primitive {
@@ -90,10 +91,10 @@ function elementwise(name: string, scalar: ScalarFunction): Primitive {
       expectSameElements(operands);
       const dtype = dtypeOf(operands[0]);
       if (functionFor(scalar, dtype) === undefined) unsupported(`${name} is not defined for ${dtype}`);
-      const [x, y] = operands;
+      const { shape } = operands[0];
       const type = tensorType(
         scalar.compares ? "i1" : dtype,
-        y ? broadcastShapes(x.shape, y.shape) : x.shape,
+        operands.length > 1 ? broadcastShapes(shape, operands[1].shape) : shape,
       );
       return canBeKnown(type) && operands.every(canBeKnown) ? withKnown(scalar, operands, type) : type;
     },
@@ -125,7 +126,8 @@ function mapFloats(
 ): Float32Array<ArrayBuffer> | undefined {
   const count = product(result.shape);
   const repeatsWhole = ({ shape }: Constant): boolean => {
-    const own = shape.filter((_, axis) => product(shape.slice(0, axis + 1)) > 1);
+    const first = shape.findIndex((size) => size !== 1);
+    const own = first < 0 ? [] : shape.slice(first);
     return sameItems(own, result.shape.slice(result.shape.length - own.length));
   };
   if (!floats || result.dtype !== "f32" || count === 0 || !operands.every(repeatsWhole)) return undefined;

@@ -58,7 +58,7 @@ export function addProducts(
 /** Combines each element of `x` with that of `y`, in place. A unary function ignores `y`. */
 export type InPlace = (x: Float32Array, y: Float32Array) => void;
 
-type LoopName = "add" | "sub" | "mul" | "max" | "min" | "tanh" | "logistic";
+type LoopName = "add" | "sub" | "mul" | "max" | "min" | "rsqrt" | "tanh" | "logistic";
 
 // Each is a function of its own, as one loop that calls many functions makes an object of every number.
 export const inPlace: Readonly<Record<LoopName, InPlace>> = {
@@ -76,6 +76,9 @@ export const inPlace: Readonly<Record<LoopName, InPlace>> = {
   },
   min(x, y) {
     for (let at = 0; at < x.length; at++) x[at] = Math.min(x[at], y[at]);
+  },
+  rsqrt(x) {
+    for (let at = 0; at < x.length; at++) x[at] = 1 / Math.sqrt(x[at]);
   },
   tanh(x) {
     for (let at = 0; at < x.length; at++) x[at] = Math.tanh(x[at]);

@@ -59,12 +59,18 @@ export interface Primitive<P = void> {
 }
 
 export function apply<P>(primitive: Primitive<P>, operands: readonly Term[], parameters: P): Term {
-  const types = operands.map((operand) => operand.type);
-  if (primitive.onComplex && types.some(holdsComplex)) return primitive.onComplex(operands, parameters);
+  const types: TensorType[] = [];
+  let traced: Traced | undefined;
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
+    const { type } = operand;
+    if (primitive.onComplex && holdsComplex(type)) return primitive.onComplex(operands, parameters);
+    if (!(operand instanceof Constant)) traced ??= operand;
+    types.push(type);
+  }
   let result = primitive.infer(types, parameters);
   const shortcut = primitive.shortcut?.(operands, parameters, result);
   if (shortcut !== undefined) return shortcut;
-  const traced = operands.find(isTraced);
   if (traced === undefined) return evaluate(primitive, operands as readonly Constant[], parameters, result);
   if (primitive.moves) result = withMovedElements(primitive, types, parameters, result);
   return knownConstant(result) ?? traced.domain.apply(primitive, operands, parameters, result);

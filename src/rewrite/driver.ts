@@ -7,7 +7,6 @@ import { isDead } from "../ir/effects.ts";
 import type { Block, Operation } from "../ir/operation.ts";
 import type { OpRecord } from "../ir/record.ts";
 import { ConversionError, diagnosed, Unsupported } from "../support/errors.ts";
-import { memoized } from "../support/lists.ts";
 import { describeType, isQuantized, refine } from "../tensor/type.ts";
 import { Rewriter } from "./rewriter.ts";
 import { Declined, type Rule } from "./rule.ts";
@@ -22,6 +21,8 @@ export interface RuleEvent {
 export interface DriverOptions {
   /** How rules that call primitives on values get their ops. */
   readonly lowerings?: Lowerings;
+  /** Whether the rules are offered an op. The others are still inferred, folded and removed. */
+  readonly admits?: (op: Operation) => boolean;
   readonly trace?: (event: RuleEvent) => void;
   /** Receives the reason for each op whose rewrite turned out to be `Unsupported`. */
   readonly refusals?: WeakMap<Operation, string>;
@@ -120,12 +121,11 @@ class Driver extends Rewriter {
 
   /** Applies the first rule that matches, and returns whether there was one. */
   private rewrite(op: Operation): boolean {
-    const { record } = op;
-    const { trace, refusals } = this.options;
-    const rules = memoized(this.rulesByRoot, record, () =>
-      this.rules.filter((rule) => rule.isRootedAt(record)),
-    );
-    for (const rule of rules) {
+    const rules = this.rulesByRoot.get(op.record) ?? this.index(op.record);
+    const { admits, trace, refusals } = this.options;
+    if (rules.length === 0 || admits?.(op) === false) return false;
+    for (let position = 0; position < rules.length; position++) {
+      const rule = rules[position];
       const match = rule.match(op);
       if (match === undefined) continue;
       const outcome = match instanceof Declined ? match : this.attempt(rule, match, op);
@@ -139,6 +139,12 @@ class Driver extends Rewriter {
       return true;
     }
     return false;
+  }
+
+  private index(record: OpRecord): readonly Rule[] {
+    const rules = this.rules.filter((rule) => rule.isRootedAt(record));
+    this.rulesByRoot.set(record, rules);
+    return rules;
   }
 
   /** Builds a replacement. If a lowering refuses midway, what was built is taken back. */

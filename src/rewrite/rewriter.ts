@@ -4,6 +4,7 @@ import { Builder, type Input } from "../ir/builder.ts";
 import { constantOf } from "../ir/core-ops.ts";
 import { isDead } from "../ir/effects.ts";
 import type { Block, Operation, Value } from "../ir/operation.ts";
+import { withNested } from "../ir/queries.ts";
 import { describeType, type TensorType } from "../tensor/type.ts";
 
 /** The one door through which the IR changes. It tells `touched` about each op that is worth another look. */
@@ -62,19 +63,14 @@ export class Rewriter extends Builder {
     const doomed = [root];
     for (let op = doomed.pop(); op; op = doomed.pop()) {
       if (op.parent === undefined) continue;
-      const ops = [op];
-      for (const region of op.regions) region.walk(ops);
-      for (const each of ops) {
-        each.parent!.remove(each);
-        each.dropOperands();
+      if (op.regions.length === 0) {
+        this.withdraw(op);
+        this.release(op.operands, doomed);
+        continue;
       }
-      for (const each of ops) {
-        for (const operand of each.operands) {
-          const { producer } = operand;
-          if (producer?.parent && isDead(producer)) doomed.push(producer);
-          else this.lostUse(operand);
-        }
-      }
+      const ops = withNested(op);
+      for (const each of ops) this.withdraw(each);
+      for (const each of ops) this.release(each.operands, doomed);
     }
   }
 
@@ -110,6 +106,15 @@ export class Rewriter extends Builder {
     const op = (user.record.traits.terminator && user.parent?.owner) || user;
     op.isStale = true;
     this.touched(op);
+  }
+
+  /** Adds to `doomed` the ops that were needed only for these operands of an op that has gone. */
+  private release(operands: readonly Value[], doomed: Operation[]): void {
+    for (let index = 0; index < operands.length; index++) {
+      const { producer } = operands[index];
+      if (producer?.parent && isDead(producer)) doomed.push(producer);
+      else this.lostUse(operands[index]);
+    }
   }
 
   /** A value with fewer uses may now be dead, or have a sole user that can absorb its producer. */

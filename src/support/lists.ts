@@ -19,7 +19,7 @@ export function sum(values: readonly number[]): number {
 
 export function product(values: readonly number[]): number {
   let result = 1;
-  for (const value of values) result *= value;
+  for (let index = 0; index < values.length; index++) result *= values[index];
   return result;
 }
 

@@ -8,8 +8,8 @@ import {
   fromValues,
   isStrings,
   type NumericData,
+  repeatElement,
   type Scalar,
-  take,
   toNumbers,
 } from "./data.ts";
 import { type DType, dtypes, isComplex } from "./dtype.ts";
@@ -40,12 +40,12 @@ let nextSerial = 0;
 /** What a constant shares with its reshaped views. */
 class Contents {
   readonly serial: number = nextSerial++;
-  data?: Data;
-  storage?: Storage;
+  data: Data | undefined = undefined;
+  storage: Storage | undefined = undefined;
   /** The one value of a splat, as a scalar. */
-  repeated?: Constant;
-  key?: string;
-  derived?: Map<string, Constant>;
+  repeated: Constant | undefined = undefined;
+  key: string | undefined = undefined;
+  derived: Map<string, Constant> | undefined = undefined;
 }
 
 /** An immutable tensor. It is a view, a splat or deferred, so making one copies nothing. */
@@ -53,13 +53,16 @@ export class Constant {
   readonly dtype: DType;
   readonly shape: readonly number[];
   readonly count: number;
+  /** Zero for strings, whose lengths vary. */
+  readonly byteLength: number;
   private readonly contents: Contents;
-  private cachedType?: TensorType;
+  private cachedType: TensorType | undefined = undefined;
 
   private constructor(dtype: DType, shape: readonly number[], contents: Contents = new Contents()) {
     this.dtype = dtype;
     this.shape = shape;
     this.count = product(shape);
+    this.byteLength = this.count * dtypes[dtype].bytes;
     this.contents = contents;
   }
 
@@ -101,13 +104,13 @@ export class Constant {
   static splat(element: Constant, shape: readonly number[]): Constant {
     const { dtype } = element;
     const count = product(shape);
-    const repeated = (times: number): Data => take(dtype, element.data(), new Uint8Array(times));
+    const copies = (times: number): Data => repeatElement(dtype, element.data(), times);
     function* chunks(): Iterable<Uint8Array> {
       constant.checkSize();
-      const chunk = bytesOf(repeated(Math.min(count, splatChunkElements)) as NumericData);
+      const chunk = bytesOf(copies(Math.min(count, splatChunkElements)) as NumericData);
       for (let left = constant.byteLength; left > 0; left -= chunk.length) yield chunk.subarray(0, left);
     }
-    const constant = Constant.deferred(dtype, shape, { read: () => repeated(count), chunks });
+    const constant = Constant.deferred(dtype, shape, { read: () => copies(count), chunks });
     constant.contents.repeated = element.reshape([]);
     return constant;
   }
@@ -125,11 +128,6 @@ export class Constant {
 
   get type(): TensorType {
     return (this.cachedType ??= { element: this.dtype, shape: this.shape, known: this.knownElements() });
-  }
-
-  /** Zero for strings, whose lengths vary. */
-  get byteLength(): number {
-    return this.count * dtypes[this.dtype].bytes;
   }
 
   /** Undefined once the elements are in memory. */

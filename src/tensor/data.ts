@@ -85,6 +85,12 @@ export function take(dtype: DType, data: Data, offsets: ArrayLike<number>): Data
   return taken;
 }
 
+/** `count` times the one element of `data`. */
+export function repeatElement(dtype: DType, data: Data, count: number): Data {
+  if (data instanceof Float32Array && dtype === "f32") return new Float32Array(count).fill(data[0]);
+  return take(dtype, data, new Uint8Array(count));
+}
+
 /** A loop that sees one kind of array is several times as fast as one that sees them all. */
 function takeFloats(data: Float32Array, offsets: ArrayLike<number>): Float32Array<ArrayBuffer> {
   const taken = new Float32Array(offsets.length);

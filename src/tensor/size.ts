@@ -57,7 +57,9 @@ export function isFixed(dim: Dim): dim is number {
 }
 
 export function isStatic(shape: Shape | undefined): shape is readonly number[] {
-  return shape !== undefined && shape.every(isFixed);
+  if (shape === undefined) return false;
+  for (let axis = 0; axis < shape.length; axis++) if (typeof shape[axis] !== "number") return false;
+  return true;
 }
 
 export function openShape(rank: number): Open[] {

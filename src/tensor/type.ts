@@ -55,7 +55,8 @@ export const unknownType: TensorType = {
 export const noneType: TensorType = { element: { kind: "opaque", text: "none" }, shape: [], bare: true };
 
 export function tensorType(element: ElementType, shape: Shape | undefined): TensorType {
-  return { element, shape };
+  // With `known` always there, nearly all types have one layout, which V8 reads fastest.
+  return { element, shape, known: undefined };
 }
 
 export function isUnknown(type: TensorType): boolean {

@@ -11,6 +11,8 @@ const fixed64 = 1;
 const delimited = 2;
 const fixed32 = 5;
 const longestVarint = 10;
+/** No field has this number. */
+const anyField = 0;
 /** How an entry of a map starts when its key comes first. */
 const keyTag = (1 << 3) | delimited;
 
@@ -96,19 +98,33 @@ export class Fields extends Cursor {
   private valueStart = 0;
   private payloadStart = 0;
 
-  next(): boolean {
-    if (this.position === this.end) return false;
-    const tag = this.readInteger();
-    if (tag < 8 || tag > 0xffffffff) damaged("a field has no valid number");
-    this.number = tag >>> 3;
-    this.wireType = tag & 7;
-    this.valueStart = this.position;
-    this.payloadStart = this.skipValue();
-    return true;
+  /** Goes to the next field, or to the next one of this number. Returns whether there is one. */
+  next(number = anyField): boolean {
+    const { buf } = this.pbf;
+    const { end } = this;
+    while (this.position < end) {
+      // Most of reading a model is spent here, and nearly every field has a tag and a length of one byte each.
+      const tag = buf[this.position];
+      const length = buf[this.position + 1];
+      const start = this.position + 2;
+      if ((tag & 0x87) === delimited && tag >= 8 && length < 0x80 && start + length <= end) {
+        this.position = start + length;
+        if (number !== anyField && number !== tag >> 3) continue;
+        this.number = tag >> 3;
+        this.wireType = delimited;
+        this.valueStart = start - 1;
+        this.payloadStart = start;
+        return true;
+      }
+      this.step();
+      if (number === anyField || number === this.number) return true;
+    }
+    return false;
   }
 
   integer(): number {
-    return this.at(varint).readVarint(true);
+    const reader = this.at(varint);
+    return this.position === this.valueStart + 1 ? reader.buf[this.valueStart] : reader.readVarint(true);
   }
 
   exactInteger(): number | bigint {
@@ -150,6 +166,15 @@ export class Fields extends Cursor {
     if (buf[start + 1] !== key.length) return false;
     for (let at = 0; at < key.length; at++) if (buf[start + 2 + at] !== key.charCodeAt(at)) return false;
     return true;
+  }
+
+  private step(): void {
+    const tag = this.readInteger();
+    if (tag < 8 || tag > 0xffffffff) damaged("a field has no valid number");
+    this.number = tag >>> 3;
+    this.wireType = tag & 7;
+    this.valueStart = this.position;
+    this.payloadStart = this.skipValue();
   }
 
   private skipValue(): number {
@@ -197,15 +222,14 @@ export class Message {
   /** Stops at the first field of this number, so a name is found without stepping through what follows it. */
   find(number: number): Fields | undefined {
     const field = this.fields();
-    while (field.next()) if (field.number === number) return field;
-    return undefined;
+    return field.next(number) ? field : undefined;
   }
 
   /** What `read` makes of each field of this number. */
   all<T>(number: number, read: (field: Fields) => T): T[] {
     const values: T[] = [];
     const field = this.fields();
-    while (field.next()) if (field.number === number) values.push(read(field));
+    while (field.next(number)) values.push(read(field));
     return values;
   }
 
@@ -232,7 +256,8 @@ export class Message {
   /** A repeated integer field, exactly. */
   integers(number: number): (number | bigint)[] {
     const values: (number | bigint)[] = [];
-    for (const run of this.all(number, (field) => field.packed())) {
+    for (const field = this.fields(); field.next(number);) {
+      const run = field.packed();
       while (run.remaining > 0) values.push(run.readExactInteger());
     }
     return values;
@@ -241,7 +266,7 @@ export class Message {
   /** One value of a `map<string, Message>` field, by a key in ASCII. */
   lookup(number: number, key: string): Message | undefined {
     const field = this.fields();
-    while (field.next()) if (field.number === number && field.hasKey(key)) return field.message().child(2);
+    while (field.next(number)) if (field.hasKey(key)) return field.message().child(2);
     return undefined;
   }
 

@@ -6,6 +6,7 @@
  */
 
 import type { Offset } from "flatbuffers";
+import { hashOf } from "../../math/bulk/hash.ts";
 import { memoized, sameItems } from "../../support/lists.ts";
 import type { Constant } from "../../tensor/constant.ts";
 import type { DType } from "../../tensor/dtype.ts";
@@ -112,7 +113,7 @@ export class Buffers {
   }
 
   private share(bytes: Uint8Array): Entry {
-    const alike = memoized(this.byHash, hash(bytes), () => []);
+    const alike = memoized(this.byHash, hashOf(bytes), () => []);
     let entry = alike.find(({ payload }) => sameItems(payload as Uint8Array, bytes));
     if (entry === undefined) alike.push((entry = this.append(bytes)));
     return entry;
@@ -128,17 +129,3 @@ export class Buffers {
   }
 }
 
-/** A word at a time, as every small constant of a model passes through here. */
-function hash(bytes: Uint8Array): number {
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let state = bytes.length;
-  let index = 0;
-  for (; index + 4 <= bytes.length; index += 4) state = mix(state, words.getInt32(index, true));
-  for (; index < bytes.length; index++) state = mix(state, bytes[index]);
-  return state;
-}
-
-function mix(state: number, word: number): number {
-  const product = Math.imul(state ^ word, 0x9e3779b1);
-  return product ^ (product >>> 15);
-}

@@ -1,5 +1,6 @@
 import { Builder, type Offset } from "flatbuffers";
 import { memoized } from "../../support/lists.ts";
+import { bytesOf, type NumericData } from "../../tensor/data.ts";
 
 /** What the runtime's SIMD kernels want of a constant's address. */
 export const alignment = 16;
@@ -47,35 +48,32 @@ export class Tables extends Builder {
   }
 
   int16s(values: readonly number[]): Offset {
-    this.startVector(2, values.length, 2);
-    for (let index = values.length - 1; index >= 0; index--) this.writeInt16(values[index]);
-    return this.endVector();
+    return this.numbers(new Int16Array(values));
   }
 
   int64s(values: readonly (number | bigint)[]): Offset {
-    this.startVector(8, values.length, 8);
-    for (let index = values.length - 1; index >= 0; index--) {
-      const value = values[index];
-      if (typeof value === "bigint") {
-        this.writeInt64(value);
-      } else {
-        // In two halves, as a bigint for each channel of a model is slow.
-        this.writeInt32(Math.floor(value / 2 ** 32));
-        this.writeInt32(value | 0);
-      }
-    }
-    return this.endVector();
+    const longs = new BigInt64Array(values.length);
+    // Most are zero points of zero, and a bigint for each channel of a model is slow.
+    for (let index = 0; index < values.length; index++) if (values[index]) longs[index] = BigInt(values[index]);
+    return this.numbers(longs);
   }
 
   float32s(values: readonly number[]): Offset {
-    this.startVector(4, values.length, 4);
-    for (let index = values.length - 1; index >= 0; index--) this.writeFloat32(values[index]);
-    return this.endVector();
+    return this.numbers(new Float32Array(values));
   }
 
   references(targets: readonly Offset[]): Offset {
     this.startVector(4, targets.length, 4);
     for (let index = targets.length - 1; index >= 0; index--) this.addOffset(targets[index]);
     return this.endVector();
+  }
+
+  /** Copies them whole, where the builder would take them a byte at a time. */
+  private numbers(values: NumericData): Offset {
+    this.prep(values.BYTES_PER_ELEMENT, values.byteLength);
+    const vector = this.createByteVector(bytesOf(values));
+    const buffer = this.dataBuffer();
+    buffer.writeInt32(buffer.capacity() - vector, values.length);
+    return vector;
   }
 }

@@ -14,6 +14,7 @@ export interface Kernels {
   ): void;
   scale(data: Address, factors: Address, outer: number, channels: number, inner: number): void;
   shortenForChecksum(data: Address, words: number): void;
+  hash(data: Address, length: number): number;
 
   multiplyByRows(
     vectors: Address,

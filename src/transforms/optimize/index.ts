@@ -1,5 +1,6 @@
 /** The optimizer: every rule on builtins, and the merging of common ops, until neither finds more. */
 
+import type { Operation } from "../../ir/operation.ts";
 import { toBuiltins } from "../../lowerings/primitives/index.ts";
 import { applyRules } from "../../rewrite/driver.ts";
 import { touchesQuantized } from "../../rewrite/match.ts";
@@ -45,12 +46,12 @@ function optimizationRules(shared: SharedWeights): readonly Rule[] {
     ...reshapeRules,
     ...transposeRules,
     ...canonicalRules,
-  ].map(unlessQuantized);
+  ];
 }
 
 /** Rules reason about real numbers. A quantized op also rounds and saturates, by scales that belong to its tensors. */
-function unlessQuantized(rule: Rule): Rule {
-  return { ...rule, match: (op) => (touchesQuantized(op) ? undefined : rule.match(op)) };
+function admits(op: Operation): boolean {
+  return !touchesQuantized(op);
 }
 
 /** Each further round can only gain less, and a bound keeps the pass linear. */
@@ -62,7 +63,7 @@ export const optimize: Pass = {
     mergeCommonOps(module);
     for (let round = 0; round < mostRounds; round++) {
       const shared = new SharedWeights(module, scaleAfter);
-      const fired = applyRules(module.body, optimizationRules(shared), { ...context, lowerings: toBuiltins });
+      const fired = applyRules(module.body, optimizationRules(shared), { ...context, lowerings: toBuiltins, admits });
       // The users of a shared weight may have come to agree on a scale.
       if (!mergeCommonOps(module) && (shared.isEmpty || !fired)) break;
     }
