@@ -1,6 +1,10 @@
 // Kernels that move, scale and check weights. Addresses and strides are in bytes.
 
-/** Writes the transpose of a `rows` by `columns` matrix of 4-byte elements. */
+/** A tile of a transposition is this many rows of one cache line each. */
+const tileRows: usize = 64;
+const lineBytes: usize = 64;
+
+/** Writes the transpose of a `rows` by `columns` matrix of 4-byte elements. `scratch` has room for a tile. */
 export function transpose(
   source: usize,
   sourceStride: usize,
@@ -8,18 +12,16 @@ export function transpose(
   targetStride: usize,
   rows: usize,
   columns: usize,
+  scratch: usize,
 ): void {
-  // A tile's lines, in both matrices, stay in the first-level cache while it is worked on.
-  const tile: usize = 16;
   const wholeRows = rows & ~3;
-  const wholeColumns = columns & ~3;
-  for (let top: usize = 0; top < wholeRows; top += tile) {
-    const bottom = min(top + tile, wholeRows);
-    for (let column: usize = 0; column < wholeColumns; column += 4) {
-      for (let row = top; row < bottom; row += 4) {
-        const from = source + row * sourceStride + column * 4;
-        transposeBlock(from, sourceStride, target + column * targetStride + row * 4, targetStride);
-      }
+  const wholeColumns = columns & ~15;
+  for (let top: usize = 0; top < wholeRows; top += tileRows) {
+    const height = min(tileRows, wholeRows - top);
+    for (let column: usize = 0; column < wholeColumns; column += 16) {
+      // Lines that lie a power of two apart evict one another, so each is read once, into a tile whose lines do not.
+      gatherTile(source + top * sourceStride + column * 4, sourceStride, height, scratch);
+      transposeTile(scratch, height, target + column * targetStride + top * 4, targetStride);
     }
   }
   for (let row: usize = 0; row < rows; row++) {
@@ -28,6 +30,24 @@ export function transpose(
         target + column * targetStride + row * 4,
         load<u32>(source + row * sourceStride + column * 4),
       );
+    }
+  }
+}
+
+function gatherTile(source: usize, sourceStride: usize, height: usize, tile: usize): void {
+  for (const end = tile + height * lineBytes; tile < end; tile += lineBytes, source += sourceStride) {
+    v128.store(tile, v128.load(source));
+    v128.store(tile, v128.load(source, 16), 16);
+    v128.store(tile, v128.load(source, 32), 32);
+    v128.store(tile, v128.load(source, 48), 48);
+  }
+}
+
+function transposeTile(tile: usize, height: usize, target: usize, targetStride: usize): void {
+  for (let column: usize = 0; column < 16; column += 4) {
+    for (let row: usize = 0; row < height; row += 4) {
+      const from = tile + row * lineBytes + column * 4;
+      transposeBlock(from, lineBytes, target + column * targetStride + row * 4, targetStride);
     }
   }
 }
@@ -47,17 +67,25 @@ function transposeBlock(source: usize, sourceStride: usize, target: usize, targe
   v128.store(target + 3 * targetStride, i64x2.shuffle(highAB, highCD, 1, 3));
 }
 
-/** Multiplies floats of shape [outer, channels, inner] in place, by a factor for each channel. */
-export function scale(data: usize, factors: usize, outer: usize, channels: usize, inner: usize): void {
-  for (let slab: usize = 0; slab < outer; slab++) {
-    const start = data + slab * channels * inner * 4;
-    if (inner == 1) {
-      multiplyEach(start, factors, channels);
-      continue;
-    }
-    for (let channel: usize = 0; channel < channels; channel++) {
-      multiplyAll(start + channel * inner * 4, load<f32>(factors + channel * 4), inner);
-    }
+/**
+ * Multiplies `count` floats in place, by a factor for each channel. They are those from position `first` on of a
+ * tensor of shape [any, channels, inner].
+ */
+export function scale(
+  data: usize,
+  first: usize,
+  count: usize,
+  factors: usize,
+  channels: usize,
+  inner: usize,
+): void {
+  for (let done: usize = 0; done < count;) {
+    const position = first + done;
+    const channel = (position / inner) % channels;
+    const run = min(count - done, inner == 1 ? channels - channel : inner - (position % inner));
+    if (inner == 1) multiplyEach(data + done * 4, factors + channel * 4, run);
+    else multiplyAll(data + done * 4, load<f32>(factors + channel * 4), run);
+    done += run;
   }
 }
 
@@ -86,7 +114,11 @@ function multiplyAll(data: usize, factor: f32, count: usize): void {
 export function shortenForChecksum(data: usize, words: usize): void {
   const end = data + words * 16;
   const remainder = end - 209 * 16;
-  for (let at = data; at < remainder; at += 16) v128.store(at, reduced(at, at));
+  for (let far = data - 209 * 16; far + 209 * 16 < remainder; far += 16) {
+    const early = v128.xor(v128.xor(v128.load(far), v128.load(far, 14 * 16)), v128.load(far, 39 * 16));
+    const late = v128.xor(v128.xor(v128.load(far, 54 * 16), v128.load(far, 144 * 16)), v128.load(far, 209 * 16));
+    v128.store(far, v128.xor(early, late), 209 * 16);
+  }
   // The remainder is not divided further, so only what lies before it reaches into it.
   for (let at = remainder; at < end; at += 16) v128.store(at, reduced(at, remainder));
 }

@@ -10,7 +10,7 @@ import { hashOf } from "../../math/bulk/hash.ts";
 import { memoized, sameItems } from "../../support/lists.ts";
 import type { Constant } from "../../tensor/constant.ts";
 import type { DType } from "../../tensor/dtype.ts";
-import { type Payload, payloadOf, Prefetched } from "./payload.ts";
+import { type Payload, payloadOf } from "./payload.ts";
 import { bufferSlots } from "./schema.ts";
 import { alignment, type Tables } from "./tables.ts";
 
@@ -32,8 +32,6 @@ export class Buffers {
   private readonly byHash = new Map<number, Entry[]>();
   /** The `offset` fields that wait for the size of the tables. */
   private readonly unplaced: { readonly field: Offset; readonly position: number }[] = [];
-  /** The payloads that are read only when their turn comes, and whose turn is still to come, last first. */
-  private waiting: Prefetched[] = [];
   private end = 0;
 
   get count(): number {
@@ -90,13 +88,11 @@ export class Buffers {
     const gap = new Uint8Array(alignment + lengthBytes);
     const length = new DataView(gap.buffer, alignment);
     let written = 0;
-    const deferred = this.entries.flatMap(({ payload }) => (payload instanceof Uint8Array ? [] : [payload]));
-    this.waiting = deferred.map((payload) => new Prefetched(payload)).reverse();
     for (const { payload, position } of this.entries) {
       length.setUint32(0, payload.length, true);
       yield gap.subarray(gap.length - (position - written));
       written = position;
-      for (const chunk of payload instanceof Uint8Array ? [payload] : this.waiting.pop()!.chunks()) {
+      for (const chunk of payload instanceof Uint8Array ? [payload] : payload.chunks()) {
         written += chunk.length;
         yield chunk;
       }
@@ -105,11 +101,6 @@ export class Buffers {
       }
     }
     yield new Uint8Array(overreadBytes);
-  }
-
-  /** Starts on the next large payload. The piece that `chunks` gave last stays valid, so it can be written meanwhile. */
-  prepareNext(): void {
-    this.waiting.at(-1)?.start();
   }
 
   private share(bytes: Uint8Array): Entry {

@@ -12,28 +12,6 @@ interface Deferred {
 
 export type Payload = Uint8Array | Deferred;
 
-/** One reading of a payload, whose first piece may be made ahead of its turn. For most weights, that is all the work. */
-export class Prefetched {
-  private readonly payload: Deferred;
-  private started?: { readonly rest: Iterator<Uint8Array>; readonly first: IteratorResult<Uint8Array> };
-
-  constructor(payload: Deferred) {
-    this.payload = payload;
-  }
-
-  start(): void {
-    if (this.started) return;
-    const rest = this.payload.chunks()[Symbol.iterator]();
-    this.started = { rest, first: rest.next() };
-  }
-
-  *chunks(): Iterable<Uint8Array> {
-    this.start();
-    const { rest, first } = this.started!;
-    for (let piece = first; !piece.done; piece = rest.next()) yield piece.value;
-  }
-}
-
 /** `storage` is the tensor's type in the file, which may be narrower than the constant's. */
 export function payloadOf(constant: Constant, storage: DType): Payload {
   if (storage === "string") return encodeStrings(constant.strings());

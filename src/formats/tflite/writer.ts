@@ -1,6 +1,7 @@
 import type { Module } from "../../ir/module.ts";
 import { ConversionError } from "../../support/errors.ts";
 import type { ByteSink } from "../../support/io.ts";
+import { pour } from "../../support/pour.ts";
 import { type Archive, archiveChunks } from "./archive.ts";
 import { carriedModel } from "./carried.ts";
 import { type EncodedModel, encodeModel } from "./model.ts";
@@ -32,11 +33,6 @@ export interface WriteOptions {
 /** FlatBuffers' verifier takes nothing longer. */
 const longestFlatBuffer = 2 ** 31 - 2;
 
-const stagingBytes = 1 << 20;
-
-/** From this size on, a write of its own costs less than a copy. */
-const directBytes = 1 << 16;
-
 /** Writes a module that holds only builtins and constants. It neither closes nor aborts the sink. */
 export async function writeTflite(
   module: Module,
@@ -53,17 +49,7 @@ export async function writeTflite(
     });
   }
   await options.onStart?.(bytes);
-  let written = 0;
-  for (const chunk of gathered(chunksOf(model, archive), Math.min(bytes, stagingBytes))) {
-    written += chunk.length;
-    const writing = sink.write(chunk);
-    try {
-      if (writing && chunk.length >= directBytes) model.buffers.prepareNext();
-    } finally {
-      await writing;
-    }
-    options.onProgress?.(written, bytes);
-  }
+  await pour(chunksOf(model, archive), bytes, sink, (written) => options.onProgress?.(written, bytes));
   return { bytes, operators: countsByName(model.codes), minRuntimeVersion: model.minRuntimeVersion };
 }
 
@@ -76,26 +62,6 @@ function* chunksOf({ tables, buffers }: EncodedModel, archive: Archive | undefin
   yield tables;
   yield* buffers.chunks();
   if (archive) yield* archiveChunks(archive, tables.length + buffers.byteLength);
-}
-
-/** The same bytes, with each run of small chunks joined. */
-function* gathered(chunks: Iterable<Uint8Array>, capacity: number): Iterable<Uint8Array> {
-  const staging = new Uint8Array(capacity);
-  let length = 0;
-  for (const chunk of chunks) {
-    const isDirect = chunk.length >= directBytes;
-    if (length > 0 && (isDirect || length + chunk.length > capacity)) {
-      yield staging.subarray(0, length);
-      length = 0;
-    }
-    if (isDirect) {
-      yield chunk;
-    } else {
-      staging.set(chunk, length);
-      length += chunk.length;
-    }
-  }
-  if (length > 0) yield staging.subarray(0, length);
 }
 
 function countsByName(codes: readonly OperatorCode[]): Record<string, number> {

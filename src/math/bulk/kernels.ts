@@ -11,8 +11,9 @@ export interface Kernels {
     targetStride: number,
     rows: number,
     columns: number,
+    scratch: Address,
   ): void;
-  scale(data: Address, factors: Address, outer: number, channels: number, inner: number): void;
+  scale(data: Address, first: number, count: number, factors: Address, channels: number, inner: number): void;
   shortenForChecksum(data: Address, words: number): void;
   hash(data: Address, length: number): number;
 

@@ -2,7 +2,7 @@
 
 import { lazy, memoized } from "../../support/lists.ts";
 import type { Constant } from "../../tensor/constant.ts";
-import { load } from "./weights.ts";
+import { load } from "./plan.ts";
 import { aligned, Workspace } from "./workspace.ts";
 
 /** A smaller matrix takes no time in the plain kernel, which sums in float64. */

@@ -6,7 +6,7 @@ import type { DType } from "../../tensor/dtype.ts";
 import { covarianceOf, layoutOf } from "../statistics/moments.ts";
 import { feedbackFor } from "./feedback.ts";
 import type { Kernels } from "./kernels.ts";
-import { load } from "./weights.ts";
+import { load } from "./plan.ts";
 import { aligned, Workspace } from "./workspace.ts";
 
 /** The weights are taken as rows of `depth`, each with its own scale. */
