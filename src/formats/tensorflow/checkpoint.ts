@@ -68,9 +68,11 @@ export class Checkpoint {
   private find(key: Uint8Array, slice: string): Constant {
     const name = decoder.decode(key);
     const entry = this.entry(key, name);
+    const slices = entry.children(BundleEntry.slices);
+    if (slices.length === 0 && slice === "") return this.stored(entry, name);
     const dtype = storedDType(entry.integer(BundleEntry.dtype));
     const shape = readStoredShape(entry.child(BundleEntry.shape));
-    const pieces = entry.children(BundleEntry.slices).map((message): Piece => {
+    const pieces = slices.map((message): Piece => {
       const spelled = readSlice(message);
       const part = within(spelled, shape) ?? damaged(`a slice lies outside the tensor ${quote(name)}`);
       const load = (): Constant => {

@@ -23,7 +23,7 @@ export function parseEndpoint(text: string, user?: Node): Endpoint {
   if (first < 0) return { node: text, output: undefined, index: 0 };
   const last = text.lastIndexOf(":");
   const index = text.slice(last + 1);
-  if (!/^\d+$/.test(index)) {
+  if (index !== "0" && !/^\d+$/.test(index)) {
     throw new ConversionError(`${quote(text)} does not end in the number of an output`, {
       node: user?.describe(),
     });
@@ -90,10 +90,10 @@ export class Node {
   private readEdges(): Edges {
     const inputs: Endpoint[] = [];
     const controls: string[] = [];
-    for (const input of this.message.strings(schema.NodeDef.inputs)) {
-      if (input.startsWith("^")) controls.push(input.slice(1));
+    this.message.strings(schema.NodeDef.inputs).forEach((input) => {
+      if (input[0] === "^") controls.push(input.slice(1));
       else inputs.push(parseEndpoint(input, this));
-    }
+    });
     return { inputs, controls };
   }
 }
@@ -104,11 +104,11 @@ export class Graph {
   private readonly byName = new Map<string, Node>();
 
   constructor(messages: readonly Message[]) {
-    this.nodes = messages.map((message, position) => new Node(message, position));
-    for (const node of this.nodes) {
-      if (this.byName.has(node.name)) throw new ConversionError(`two nodes are named ${quote(node.name)}`);
-      this.byName.set(node.name, node);
-    }
+    this.nodes = messages.map((message, position) => {
+      const node = new Node(message, position);
+      if (this.byName.set(node.name, node).size > position) return node;
+      throw new ConversionError(`two nodes are named ${quote(node.name)}`);
+    });
   }
 
   find(name: string): Node | undefined {

@@ -197,19 +197,20 @@ export class Importer {
     owner: LibraryFunction | undefined,
     usesOf: (node: Node) => Endpoint[],
   ): Results {
+    const { op } = node;
     if (isPlaceholder(node)) {
       throw new ConversionError("the outputs depend on this placeholder, but it is not an input", {
         hint: "Make it one of the inputs.",
       });
     }
-    if (this.references.isAlias(node.op, inputs)) return { values: inputs, groups: [] };
-    const operands = this.references.operandsOf(node.op, inputs, builder);
+    if (this.references.isAlias(op, inputs)) return { values: inputs, groups: [] };
+    const operands = this.references.operandsOf(op, inputs, builder);
     const callee = this.library.calleeOf(node);
     // The last operand of a TPUPartitionedCall only picks a core.
-    const passed = node.op === "TPUPartitionedCall" ? operands.slice(0, -1) : operands;
+    const passed = op === "TPUPartitionedCall" ? operands.slice(0, -1) : operands;
     if (callee) return this.importCall(builder, node, callee, passed);
 
-    const record = tf.dialect.lookup(resourceForm(node.op));
+    const record = tf.dialect.lookup(resourceForm(op));
     record.checkOperandCount(operands.length);
     const given =
       record === tf.Const && this.readConstant
@@ -227,14 +228,15 @@ export class Importer {
     const isUnordered = groups === used && used.some(({ name }) => name !== "");
     const marked = isUnordered ? { ...attributes, [tf.unorderedResults]: true } : attributes;
     const { results } = builder.create(record, { operands, attributes: marked, types });
-    return { values: this.references.resultsOf(node.op, operands, results), groups };
+    return { values: this.references.resultsOf(op, operands, results), groups };
   }
 
   /** Inference will give their types, unless it refuses the op. */
   private resultsOfDefined(node: Node, record: OpRecord, count: number): DeclaredResults {
     const unknown = this.resultTypes(count);
-    const elements = node.op === resourceForm(node.op) ? this.declarations?.elementsOf(node) : undefined;
-    const isPlain = !isTable(node) && elements?.length === count && elements.every(isDType);
+    const isDeclared = this.declarations && node.op === resourceForm(node.op) && !isTable(node);
+    const elements = isDeclared ? this.declarations.elementsOf(node) : undefined;
+    const isPlain = elements?.length === count && elements.every(isDType);
     const types = isPlain ? elements.map((element) => tensorType(element, undefined)) : unknown;
     return { groups: declaredGroups(record, count), types };
   }
@@ -283,9 +285,9 @@ export class Importer {
 
   private named(node: Node, names: readonly string[]): Record<string, Attribute> {
     const attributes: Record<string, Attribute> = {};
-    for (const name of names) {
-      const value = node.attribute(name);
-      if (value) attributes[name] = readAttribute(value, this.readFunction);
+    for (let at = 0; at < names.length; at++) {
+      const value = node.attribute(names[at]);
+      if (value) attributes[names[at]] = readAttribute(value, this.readFunction);
     }
     return attributes;
   }

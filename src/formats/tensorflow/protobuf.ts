@@ -24,9 +24,9 @@ export function damaged(detail: string, file?: string): never {
 
 /** Reads varints and runs of bytes, one after another, from a range of a file. */
 export class Cursor {
-  protected readonly pbf: PbfReader;
+  readonly pbf: PbfReader;
   protected position: number;
-  protected readonly end: number;
+  protected end: number;
 
   constructor(pbf: PbfReader, start: number, end: number) {
     this.pbf = pbf;
@@ -71,7 +71,7 @@ export class Cursor {
   }
 
   /** Returns where the bytes start. */
-  protected skip(length: number): number {
+  skip(length: number): number {
     if (length < 0 || length > this.end - this.position) damaged("a record runs past its end");
     this.position += length;
     return this.position - length;
@@ -97,28 +97,50 @@ export class Fields extends Cursor {
   /** Where the current field's value starts, and where it does once any length is left off. */
   private valueStart = 0;
   private payloadStart = 0;
+  /** The one that the file's messages share. */
+  private readonly probe: Fields;
+
+  constructor(pbf: PbfReader, start: number, end: number, probe?: Fields) {
+    super(pbf, start, end);
+    this.probe = probe ?? this;
+  }
+
+  /** Starts anew, on another range of the same file. */
+  moveTo(start: number, end: number): this {
+    this.position = start;
+    this.end = end;
+    return this;
+  }
 
   /** Goes to the next field, or to the next one of this number. Returns whether there is one. */
   next(number = anyField): boolean {
     const { buf } = this.pbf;
     const { end } = this;
-    while (this.position < end) {
-      // Most of reading a model is spent here, and nearly every field has a tag and a length of one byte each.
-      const tag = buf[this.position];
-      const length = buf[this.position + 1];
-      const start = this.position + 2;
-      if ((tag & 0x87) === delimited && tag >= 8 && length < 0x80 && start + length <= end) {
-        this.position = start + length;
-        if (number !== anyField && number !== tag >> 3) continue;
+    // Most of reading a model is spent here, so a tag of one byte and a varint of up to two are decoded in place.
+    for (let start = this.position; start < end;) {
+      const tag = buf[start];
+      const wireType = tag & 0x87;
+      const isLong = buf[start + 1] >= 0x80;
+      const value = isLong ? (buf[start + 1] & 0x7f) | (buf[start + 2] << 7) : buf[start + 1];
+      const valueEnd = start + (isLong ? 3 : 2);
+      const fieldEnd = wireType === delimited ? valueEnd + value : valueEnd;
+      if (tag < 8 || (wireType !== delimited && wireType !== varint) || !(value < 0x4000 && fieldEnd <= end)) {
+        this.position = start;
+        this.step();
+        if (number === anyField || number === this.number) return true;
+        start = this.position;
+      } else if (number === anyField || number === tag >> 3) {
         this.number = tag >> 3;
-        this.wireType = delimited;
-        this.valueStart = start - 1;
-        this.payloadStart = start;
+        this.wireType = wireType;
+        this.valueStart = start + 1;
+        this.payloadStart = wireType === delimited ? valueEnd : start + 1;
+        this.position = fieldEnd;
         return true;
+      } else {
+        start = fieldEnd;
       }
-      this.step();
-      if (number === anyField || number === this.number) return true;
     }
+    this.position = end;
     return false;
   }
 
@@ -145,7 +167,8 @@ export class Fields extends Cursor {
   }
 
   message(): Message {
-    return new Message(this.at(delimited), this.payloadStart, this.position);
+    this.at(delimited);
+    return new Message(this.probe, this.payloadStart, this.position);
   }
 
   /** The bytes of a string or of numbers. One number is spelled the same whether or not it is packed. */
@@ -162,9 +185,9 @@ export class Fields extends Cursor {
   hasKey(key: string): boolean {
     const { buf } = this.pbf;
     const start = this.payloadStart;
-    if (buf[start] !== keyTag || buf[start + 1] >= 0x80) return this.message().string(1) === key;
+    if (buf[start] !== keyTag || buf[start + 1] >= 0x80) return (this.message().find(1)?.string() ?? "") === key;
     if (buf[start + 1] !== key.length) return false;
-    for (let at = 0; at < key.length; at++) if (buf[start + 2 + at] !== key.charCodeAt(at)) return false;
+    for (let at = 0, { length } = key; at < length; at++) if (buf[start + 2 + at] !== key.charCodeAt(at)) return false;
     return true;
   }
 
@@ -201,22 +224,23 @@ export class Fields extends Cursor {
 
 /** A message that has not been decoded. An absent field reads as protobuf's default. */
 export class Message {
-  private readonly pbf: PbfReader;
+  /** Reads single values, and is not handed out. A file's messages share it, as making one takes longer than using it. */
+  private readonly probe: Fields;
   private readonly start: number;
   private readonly end: number;
 
-  constructor(pbf: PbfReader, start: number, end: number) {
-    this.pbf = pbf;
+  constructor(probe: Fields, start: number, end: number) {
+    this.probe = probe;
     this.start = start;
     this.end = end;
   }
 
   static of(bytes: Uint8Array): Message {
-    return new Message(new PbfReader(bytes), 0, bytes.length);
+    return new Message(new Fields(new PbfReader(bytes), 0, 0), 0, bytes.length);
   }
 
   fields(): Fields {
-    return new Fields(this.pbf, this.start, this.end);
+    return new Fields(this.probe.pbf, this.start, this.end, this.probe);
   }
 
   /** Stops at the first field of this number, so a name is found without stepping through what follows it. */
@@ -234,23 +258,30 @@ export class Message {
   }
 
   integer(number: number): number {
-    return this.find(number)?.integer() ?? 0;
+    const field = this.probe.moveTo(this.start, this.end);
+    return field.next(number) ? field.integer() : 0;
   }
 
   string(number: number): string {
-    return this.find(number)?.string() ?? "";
+    const field = this.probe.moveTo(this.start, this.end);
+    return field.next(number) ? field.string() : "";
   }
 
   strings(number: number): string[] {
-    return this.all(number, (field) => field.string());
+    const values: string[] = [];
+    for (const field = this.probe.moveTo(this.start, this.end); field.next(number);) values.push(field.string());
+    return values;
   }
 
   child(number: number): Message {
-    return this.find(number)?.message() ?? new Message(this.pbf, 0, 0);
+    const field = this.probe.moveTo(this.start, this.end);
+    return field.next(number) ? field.message() : new Message(this.probe, 0, 0);
   }
 
   children(number: number): Message[] {
-    return this.all(number, (field) => field.message());
+    const values: Message[] = [];
+    for (const field = this.probe.moveTo(this.start, this.end); field.next(number);) values.push(field.message());
+    return values;
   }
 
   /** A repeated integer field, exactly. */
@@ -265,7 +296,7 @@ export class Message {
 
   /** One value of a `map<string, Message>` field, by a key in ASCII. */
   lookup(number: number, key: string): Message | undefined {
-    const field = this.fields();
+    const field = this.probe.moveTo(this.start, this.end);
     while (field.next(number)) if (field.hasKey(key)) return field.message().child(2);
     return undefined;
   }

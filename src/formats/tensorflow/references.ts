@@ -60,8 +60,9 @@ export class References {
   }
 
   /** The operands of a node of this op, with each reference read unless the op takes it as one. */
-  operandsOf(op: string, given: readonly Value[], builder: Builder): Value[] {
+  operandsOf(op: string, given: readonly Value[], builder: Builder): readonly Value[] {
     const takesReference = resourceForms.has(op);
+    if (!takesReference && this.handles.size === 0) return given;
     if (takesReference && !this.handles.has(given[0])) {
       unsupported("it takes a reference that does not come straight from a variable");
     }

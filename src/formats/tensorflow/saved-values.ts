@@ -35,7 +35,7 @@ export class SavedValues {
   private readonly objectIds: () => ReadonlyMap<string, number>;
   private readonly objectKeys: () => ReadonlyMap<number, Uint8Array>;
   /** One restore op lists the keys of all variables, so that list is decoded once. */
-  private readonly constants = new Map<Node, Constant>();
+  private readonly constants = new Map<Node, Constant | undefined>();
 
   constructor(
     metaGraph: Message,
@@ -107,15 +107,18 @@ export class SavedValues {
   private valueAt(origin: Origin): Constant | undefined {
     const { frame, node, index } = origin;
     if (node.op !== "RestoreV2" || node.inputs.length !== 3) return this.constantAt(origin);
-    const [key, slice] = node.inputs
-      .slice(1)
-      .map((list) => this.constantAt(originOf(frame, list))?.strings().at(index));
-    return key && slice && this.checkpoint().tensor(key, decoder.decode(slice));
+    const listed = (operand: number): Uint8Array | undefined =>
+      this.constantAt(originOf(frame, node.inputs[operand]))?.strings()[index];
+    const key = listed(1);
+    const slice = listed(2);
+    return key && slice && this.checkpoint().tensor(key, slice.length > 0 ? decoder.decode(slice) : "");
   }
 
   private constantAt({ node }: Origin): Constant | undefined {
-    const value = node.op === "Const" ? node.attribute("value") : undefined;
-    return value && memoized(this.constants, node, () => readTensor(value.child(AttrValue.tensor)));
+    return memoized(this.constants, node, () => {
+      const value = node.op === "Const" ? node.attribute("value") : undefined;
+      return value && readTensor(value.child(AttrValue.tensor));
+    });
   }
 }
 

@@ -31,20 +31,24 @@ export interface Goal {
 
 function needed(graph: Graph, feeds: Feeds<unknown>, { outputs, targets }: Goal, user?: Node): Node[] {
   const nodes: Node[] = [];
-  for (const output of outputs) if (feeds.get(output) === undefined) nodes.push(graph.get(output.node, user));
-  for (const target of targets) if (!feeds.replaces(target)) nodes.push(graph.get(target, user));
+  for (let at = 0; at < outputs.length; at++) {
+    if (feeds.get(outputs[at]) === undefined) nodes.push(graph.get(outputs[at].node, user));
+  }
+  for (let at = 0; at < targets.length; at++) {
+    if (!feeds.replaces(targets[at])) nodes.push(graph.get(targets[at], user));
+  }
   return nodes;
 }
 
 /** The nodes that the goal needs, in the file's order, each with those that it needs directly. */
 export function reach(graph: Graph, feeds: Feeds<unknown>, goal: Goal): Map<Node, readonly Node[]> {
-  const needs = graph.nodes.map((): Node[] | undefined => undefined);
+  const needs = new Array<Node[] | undefined>(graph.nodes.length);
   const pending = needed(graph, feeds, goal);
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (needs[node.position]) continue;
     const direct = needed(graph, feeds, { outputs: node.inputs, targets: node.controls }, node);
     needs[node.position] = direct;
-    for (const each of direct) pending.push(each);
+    for (let at = 0; at < direct.length; at++) pending.push(direct[at]);
   }
   const reached = new Map<Node, readonly Node[]>();
   needs.forEach((direct, position) => direct && reached.set(graph.nodes[position], direct));

@@ -63,6 +63,7 @@ function readBlock(
   const entriesEnd = size - 4 * (view.getUint32(size - 4, true) + 1);
   if (entriesEnd < 0) damaged("a block is too short");
   const cursor = Cursor.over(block.subarray(0, entriesEnd));
+  const text = tableKey(block);
   const entries: [string, Uint8Array][] = [];
   let key = "";
   while (cursor.remaining > 0) {
@@ -70,7 +71,8 @@ function readBlock(
     const ownLength = cursor.readInteger();
     const valueLength = cursor.readInteger();
     if (sharedLength < 0 || sharedLength > key.length) damaged("a key is cut short");
-    key = key.slice(0, sharedLength) + tableKey(cursor.readBytes(ownLength));
+    const start = cursor.skip(ownLength);
+    key = key.slice(0, sharedLength) + text.slice(start, start + ownLength);
     entries.push([key, cursor.readBytes(valueLength)]);
   }
   return entries;

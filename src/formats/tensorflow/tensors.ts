@@ -42,13 +42,13 @@ export function storedDType(code: number): DType {
 
 export function readShape(message: Message): Shape | undefined {
   if (message.integer(TensorShapeProto.unknownRank)) return undefined;
-  const sizes = message.all(TensorShapeProto.dims, (dim) => dim.message().integer(Dim.size));
+  const sizes = message.children(TensorShapeProto.dims).map((dim) => dim.integer(Dim.size));
   if (sizes.length > limits.rank)
     invalid(`a shape has ${sizes.length} axes, over the limit of ${limits.rank}`);
-  if (sizes.some((size) => size < -1 || !Number.isSafeInteger(size))) {
-    invalid(`the shape ${formatShape(sizes)} is impossible`);
-  }
-  return sizes.map((size) => (size === -1 ? Open.size() : size));
+  return sizes.map((size) => {
+    if (size < -1 || !Number.isSafeInteger(size)) invalid(`the shape ${formatShape(sizes)} is impossible`);
+    return size === -1 ? Open.size() : size;
+  });
 }
 
 /** The shape of a tensor whose contents are stored. */

@@ -22,12 +22,17 @@ export function isVariable({ op }: Node): boolean {
   return op === "VarHandleOp" || op === "VariableV2" || op === "Variable";
 }
 
+const tableOps = new Set(
+  ["HashTable", "MutableHashTable", "MutableHashTableOfTensors"].flatMap((op) => [op, `${op}V2`]),
+);
+
 export function isTable({ op }: Node): boolean {
-  return /^(HashTable|MutableHashTable(OfTensors)?)(V2)?$/.test(op);
+  return tableOps.has(op);
 }
 
 /** Each device has its own resources. The parts of its name that say what is the default anyway are dropped. */
 export function plainDevice(device: string): string {
+  if (device === "") return device;
   const parts = device.toLowerCase().replace("device:", "").split("/");
   return parts.filter((part) => !/^(job:localhost|(replica|task|cpu)(:[0*])?|)$/.test(part)).join("/");
 }
@@ -42,8 +47,8 @@ export function variableOf(node: Node, owner: LibraryFunction | undefined): Vari
     ? Boolean(node.attribute("use_node_name_sharing")?.integer(AttrValue.bool))
     : owner === undefined;
   const isPrivate = sharedName === anonymous || (!isShared && !defaultsToNode);
-  const scope = isPrivate ? [owner?.name ?? ""] : [];
-  const identity = JSON.stringify([isTable(node), plainDevice(node.device), container, name, ...scope]);
+  const scope = isPrivate ? (owner?.name ?? "") : null;
+  const identity = JSON.stringify([isTable(node), plainDevice(node.device), container, name, scope]);
   return { identity, name: container === "" ? name : `${container}/${name}`, node };
 }
 
@@ -75,7 +80,7 @@ export function originOf(frame: Frame, endpoint: Endpoint): Origin {
     if (passed) return passed;
     const node = frame.graph.get(endpoint.node);
     if (node.op !== "Identity" || node.inputs.length !== 1) return { frame, node, index: endpoint.index };
-    [endpoint] = node.inputs;
+    endpoint = node.inputs[0];
   }
   return invalid(`the graph has a cycle through ${quote(endpoint.node)}`);
 }
@@ -94,8 +99,8 @@ export function findAssignments(graph: Graph, library: Library, goal: Goal): Map
       const target = originOf(frame, node.inputs[0]);
       if (!isVariable(target.node) && !isTable(target.node)) return;
       const { identity } = variableOf(target.node, target.frame.owner);
-      for (const input of node.inputs.slice(1))
-        memoized(assignments, identity, () => []).push(originOf(frame, input));
+      const origins = memoized(assignments, identity, () => []);
+      node.inputs.slice(1).forEach((input) => origins.push(originOf(frame, input)));
       return;
     }
     const callee = library.calleeOf(node);
