@@ -116,7 +116,10 @@ export function shortenForChecksum(data: usize, words: usize): void {
   const remainder = end - 209 * 16;
   for (let far = data - 209 * 16; far + 209 * 16 < remainder; far += 16) {
     const early = v128.xor(v128.xor(v128.load(far), v128.load(far, 14 * 16)), v128.load(far, 39 * 16));
-    const late = v128.xor(v128.xor(v128.load(far, 54 * 16), v128.load(far, 144 * 16)), v128.load(far, 209 * 16));
+    const late = v128.xor(
+      v128.xor(v128.load(far, 54 * 16), v128.load(far, 144 * 16)),
+      v128.load(far, 209 * 16),
+    );
     v128.store(far, v128.xor(early, late), 209 * 16);
   }
   // The remainder is not divided further, so only what lies before it reaches into it.

@@ -45,7 +45,8 @@ export async function bundleCommand(shared) {
     entryPoints: Object.entries(parts).map(([name, { source }]) => ({ in: source, out: name })),
   });
   const [bundle] = Object.keys(main.metafile.outputs);
-  if (!isAscii(readFileSync(bundle))) throw new Error(`the launcher reads ${bundle} as ASCII, which it is not`);
+  if (!isAscii(readFileSync(bundle)))
+    throw new Error(`the launcher reads ${bundle} as ASCII, which it is not`);
   await build({
     ...script,
     entryPoints: { cli: "src/cli/launch.ts" },

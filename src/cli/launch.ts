@@ -33,7 +33,8 @@ function save(): void {
  * it is never repaid. Later versions have a cheaper tier for such functions, and other flags.
  */
 function optimizeLater(): void {
-  if (process.versions.node.startsWith("20.")) setFlagsFromString(process.env.VF ?? "--interrupt-budget=400000 --semi-space-growth-factor=1");
+  if (process.versions.node.startsWith("20."))
+    setFlagsFromString(process.env.VF ?? "--interrupt-budget=400000 --semi-space-growth-factor=1");
 }
 
 (script.runInThisContext() as (load: NodeJS.Require, filename: string) => void)(require, bundle);

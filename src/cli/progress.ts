@@ -12,7 +12,7 @@ function bar(fraction: number): string {
 /** One line on a terminal that is rewritten as work goes on. Anywhere else it writes nothing. */
 export class ProgressLine {
   private readonly stream: Pick<NodeJS.WriteStream, "isTTY" | "write">;
-  private readonly started = performance.now();
+  private readonly started = Date.now();
   private shown = "";
 
   constructor(stream: Pick<NodeJS.WriteStream, "isTTY" | "write">) {
@@ -20,7 +20,7 @@ export class ProgressLine {
   }
 
   show({ phase, fraction }: Progress): void {
-    if (!this.stream.isTTY || performance.now() - this.started < quietMilliseconds) return;
+    if (!this.stream.isTTY || Date.now() - this.started < quietMilliseconds) return;
     this.draw(fraction === undefined ? phase : `${phase} ${bar(fraction)} ${Math.floor(100 * fraction)}%`);
   }
 

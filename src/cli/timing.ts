@@ -5,7 +5,7 @@ export class PhaseTimer {
   private since = 0;
 
   enter(phase: string): void {
-    const now = performance.now();
+    const now = 1000 * process.uptime();
     this.milliseconds.set(this.phase, (this.milliseconds.get(this.phase) ?? 0) + now - this.since);
     [this.phase, this.since] = [phase, now];
   }

@@ -25,16 +25,15 @@ export interface RunOptions {
   /** Runs the verifier after each pass, so that a fault is caught where it is made. */
   readonly verifyEach?: boolean;
   readonly beforePass?: (name: string) => void;
-  readonly afterPass?: (name: string, milliseconds: number) => void;
+  readonly afterPass?: (name: string) => void;
 }
 
 export function runPasses(module: Module, passes: readonly Pass[], options: RunOptions = {}): void {
   const context: PassContext = { trace: options.trace, refusals: new WeakMap() };
   for (const pass of passes) {
     options.beforePass?.(pass.name);
-    const started = performance.now();
     pass.run(module, context);
-    options.afterPass?.(pass.name, performance.now() - started);
+    options.afterPass?.(pass.name);
     if (options.verifyEach) verify(module);
   }
 }

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { ProgressLine } from "../../src/cli/progress.ts";
 
 function writtenTo(isTTY: boolean) {
-  const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+  const clock = vi.spyOn(Date, "now").mockReturnValue(0);
   onTestFinished(() => clock.mockRestore());
   const written: unknown[] = [];
   const line = new ProgressLine({ isTTY, write: (text: unknown) => written.push(text) > 0 });

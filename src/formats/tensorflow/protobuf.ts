@@ -124,7 +124,11 @@ export class Fields extends Cursor {
       const value = isLong ? (buf[start + 1] & 0x7f) | (buf[start + 2] << 7) : buf[start + 1];
       const valueEnd = start + (isLong ? 3 : 2);
       const fieldEnd = wireType === delimited ? valueEnd + value : valueEnd;
-      if (tag < 8 || (wireType !== delimited && wireType !== varint) || !(value < 0x4000 && fieldEnd <= end)) {
+      if (
+        tag < 8 ||
+        (wireType !== delimited && wireType !== varint) ||
+        !(value < 0x4000 && fieldEnd <= end)
+      ) {
         this.position = start;
         this.step();
         if (number === anyField || number === this.number) return true;
@@ -185,9 +189,11 @@ export class Fields extends Cursor {
   hasKey(key: string): boolean {
     const { buf } = this.pbf;
     const start = this.payloadStart;
-    if (buf[start] !== keyTag || buf[start + 1] >= 0x80) return (this.message().find(1)?.string() ?? "") === key;
+    if (buf[start] !== keyTag || buf[start + 1] >= 0x80)
+      return (this.message().find(1)?.string() ?? "") === key;
     if (buf[start + 1] !== key.length) return false;
-    for (let at = 0, { length } = key; at < length; at++) if (buf[start + 2 + at] !== key.charCodeAt(at)) return false;
+    for (let at = 0, { length } = key; at < length; at++)
+      if (buf[start + 2 + at] !== key.charCodeAt(at)) return false;
     return true;
   }
 
@@ -269,7 +275,8 @@ export class Message {
 
   strings(number: number): string[] {
     const values: string[] = [];
-    for (const field = this.probe.moveTo(this.start, this.end); field.next(number);) values.push(field.string());
+    for (const field = this.probe.moveTo(this.start, this.end); field.next(number);)
+      values.push(field.string());
     return values;
   }
 
@@ -280,7 +287,8 @@ export class Message {
 
   children(number: number): Message[] {
     const values: Message[] = [];
-    for (const field = this.probe.moveTo(this.start, this.end); field.next(number);) values.push(field.message());
+    for (const field = this.probe.moveTo(this.start, this.end); field.next(number);)
+      values.push(field.message());
     return values;
   }
 

@@ -32,6 +32,8 @@ export async function readSavedModel(
   source: ModelSource,
   folder: string,
 ): Promise<Module> {
+  // Later, Node would make this wait for whatever V8 is optimizing by then.
+  const checksummer = await Checksummer.create();
   const metaGraph = chooseMetaGraph(Message.of(bytes).children(schema.SavedModel.metaGraphs), options.tags);
   const graphDef = metaGraph.child(schema.MetaGraphDef.graph);
   const graph = new Graph(graphDef.children(schema.GraphDef.nodes));
@@ -57,7 +59,6 @@ export async function readSavedModel(
   const { variables, tables } = importer;
   if (variables.size === 0 && tables.size === 0) return importer.module;
 
-  const checksummer = await Checksummer.create();
   const openCheckpoint = (): Checkpoint =>
     new Checkpoint(source, `${folder}variables/variables`, checksummer);
   const values = new SavedValues(metaGraph, graph, library, entries, openCheckpoint);

@@ -119,4 +119,3 @@ export class Buffers {
     return entry;
   }
 }
-

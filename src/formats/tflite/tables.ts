@@ -54,7 +54,8 @@ export class Tables extends Builder {
   int64s(values: readonly (number | bigint)[]): Offset {
     const longs = new BigInt64Array(values.length);
     // Most are zero points of zero, and a bigint for each channel of a model is slow.
-    for (let index = 0; index < values.length; index++) if (values[index]) longs[index] = BigInt(values[index]);
+    for (let index = 0; index < values.length; index++)
+      if (values[index]) longs[index] = BigInt(values[index]);
     return this.numbers(longs);
   }
 

@@ -139,7 +139,14 @@ class Run {
   }
 
   private scale(step: Scaling, address: number, first: number, count: number): void {
-    this.workspace.kernels.scale(address, first, count, this.factors.get(step)!, step.factors.count, step.inner);
+    this.workspace.kernels.scale(
+      address,
+      first,
+      count,
+      this.factors.get(step)!,
+      step.factors.count,
+      step.inner,
+    );
   }
 
   private transpose({ shape, order }: Transposition, from: number, to: number): void {

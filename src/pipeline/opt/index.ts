@@ -115,11 +115,13 @@ function transform(
   if (carriedModel(module)) runPasses(module, [adoptBuiltins(warn)]);
 
   const events = new Set<string>();
+  let started = 0;
   runPasses(module, passes, {
     verifyEach: true,
     trace: explain ? (event) => events.add(describeEvent(event)) : undefined,
-    afterPass(name, milliseconds) {
-      spend(name, milliseconds);
+    beforePass: () => void (started = performance.now()),
+    afterPass(name) {
+      spend(name, performance.now() - started);
       for (const event of events) log(`${name}: ${event}`);
       events.clear();
       if (printAfterAll) log(`// ----- After ${name}\n${printModule(module, printOptions(options))}`);

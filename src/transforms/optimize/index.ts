@@ -63,7 +63,11 @@ export const optimize: Pass = {
     mergeCommonOps(module);
     for (let round = 0; round < mostRounds; round++) {
       const shared = new SharedWeights(module, scaleAfter);
-      const fired = applyRules(module.body, optimizationRules(shared), { ...context, lowerings: toBuiltins, admits });
+      const fired = applyRules(module.body, optimizationRules(shared), {
+        ...context,
+        lowerings: toBuiltins,
+        admits,
+      });
       // The users of a shared weight may have come to agree on a scale.
       if (!mergeCommonOps(module) && (shared.isEmpty || !fired)) break;
     }

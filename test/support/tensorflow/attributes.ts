@@ -9,7 +9,7 @@ import { Constant } from "../../../src/tensor/constant.ts";
 import type { DType } from "../../../src/tensor/dtype.ts";
 import { message, utf8, varints } from "./protobuf.ts";
 
-export type Element = DType | "resource";
+export type Element = DType | "resource" | "variant";
 /** -1 is an open size, and undefined an unknown rank. */
 export type Sizes = readonly number[] | undefined;
 
@@ -17,7 +17,7 @@ export type Sizes = readonly number[] | undefined;
 export type AttributeValue = boolean | number | bigint | string | readonly number[] | Constant | Uint8Array;
 
 export function typeCode(element: Element): number {
-  return element === "resource" ? 20 : DataType[element as keyof typeof DataType];
+  return { ...DataType, resource: 20, variant: 21 }[element as keyof typeof DataType];
 }
 
 export function shapeProto(sizes: Sizes): Uint8Array {
