@@ -33,8 +33,9 @@ function save(): void {
  * it is never repaid. Later versions have a cheaper tier for such functions, and other flags.
  */
 function optimizeLater(): void {
-  if (process.versions.node.startsWith("20."))
-    setFlagsFromString(process.env.VF ?? "--interrupt-budget=400000 --semi-space-growth-factor=1");
+  if (!process.versions.node.startsWith("20.")) return;
+  const wasm = process.argv.includes("--calibration") ? (process.env.WF ?? "--wasm-tiering-budget=150000000") : "";
+  setFlagsFromString(`${process.env.VF ?? "--interrupt-budget=400000 --semi-space-growth-factor=1"} ${wasm}`.trim());
 }
 
 (script.runInThisContext() as (load: NodeJS.Require, filename: string) => void)(require, bundle);

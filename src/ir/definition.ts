@@ -127,6 +127,11 @@ export interface Builtin<V> {
   };
   /** For the documentation: where the kernel differs from TensorFlow on values that only a run can show. */
   readonly caveat?: string;
+  /**
+   * Whether the kernel always sizes its results ahead of a run, or only in it. By default, an elementwise one does so
+   * ahead, and so does any other whose integer operands are constants.
+   */
+  readonly sizes?: "early" | "late";
   /** The kernel resizes its result only if the file gives that no rank. */
   readonly resizesOnlyUnranked?: true;
   /** For the one builtin that stands for all operators which the schema does not list. */

@@ -2,7 +2,9 @@
 
 import { type Remote, transfer, wrap } from "comlink";
 import { writeTflite } from "../formats/tflite/index.ts";
+import { constantOf } from "../ir/core-ops.ts";
 import type { Module } from "../ir/module.ts";
+import type { Operation } from "../ir/operation.ts";
 import type { Statistics } from "../math/statistics/measures.ts";
 import type { Host, Thread } from "./host.ts";
 import type { RawTensor } from "./litert.ts";
@@ -63,7 +65,7 @@ class Lane {
 
   run(program: Program, inputs: readonly RawTensor[]): Promise<RawTensor[]> {
     return this.queue(async () => {
-      if (this.program !== program) await this.load(program);
+      if (this.program !== program) await this.load(program, inputs);
       return this.observer.run(inputs);
     });
   }
@@ -82,7 +84,7 @@ class Lane {
     return done;
   }
 
-  private async load(program: Program): Promise<void> {
+  private async load(program: Program, inputs: readonly RawTensor[]): Promise<void> {
     const { observer } = this;
     this.program = undefined;
     const write = async (chunk: Uint8Array): Promise<void> => {
@@ -95,6 +97,17 @@ class Lane {
     };
     await writeTflite(program.module, { write }, { onStart: (size) => observer.reserve(size) });
     await observer.load(program.watches);
+    // It takes a second run to tell an output that is garbage, and none may be measured.
+    if (program.module.body.walk().some(maySizeLate)) await observer.rehearse(inputs);
     this.program = program;
   }
+}
+
+/** Whether the op's kernel may learn the sizes of its results only as it runs. */
+export function maySizeLate({ record: { definition, traits }, operands }: Operation): boolean {
+  if (!definition.builtin || traits.elementwise) return false;
+  if (definition.builtin.sizes) return definition.builtin.sizes === "late";
+  return operands
+    .slice(traits.reshapes ? 1 : 0)
+    .some((operand) => (operand.type.element === "i32" || operand.type.element === "i64") && !constantOf(operand));
 }

@@ -54,7 +54,10 @@ export interface LoadedModel {
   readonly signatures: readonly Signature[];
   /** Inputs and outputs are in the signature's order; quantized ones are their integers. Variables persist. */
   run(signatureKey: string, inputs: readonly Constant[]): Constant[];
-  /** As `run`, for a reserved model with no state, and with no copy of the outputs. */
+  /**
+   * As `run`, for a reserved model with no state, and with no copy of the outputs. One that a kernel sizes only as it
+   * runs is garbage in the first call, and makes the second fail.
+   */
   visit(signatureKey: string, inputs: readonly Constant[], visitor: Visitor<void>): void;
   /** Frees the model's memory. */
   dispose(): void;
@@ -154,10 +157,7 @@ class Model implements LoadedModel {
 
   visit(signatureKey: string, inputs: readonly Constant[], visitor: Visitor<void>): void {
     const entry = this.entries.find(({ key }) => key === signatureKey)!;
-    // As in `probe`: it takes a second run to tell an output that is garbage, and the visitor must never see one.
-    if (!this.probed.has(entry)) this.invoke(this.compiled, entry, inputs, () => {});
     this.invoke(this.compiled, entry, inputs, visitor);
-    this.probed.add(entry);
   }
 
   dispose(): void {

@@ -53,12 +53,15 @@ export class Observer {
     this.watches = watches;
   }
 
+  /** A run whose outputs are not looked at. */
+  rehearse(inputs: readonly RawTensor[]): void {
+    this.visit(inputs, () => {});
+  }
+
   /** The outputs that are to be returned. */
   run(inputs: readonly RawTensor[]): RawTensor[] {
-    const model = this.model!;
     const returned: RawTensor[] = [];
-    const constants = inputs.map(({ dtype, shape, bytes }) => Constant.view(dtype, shape, bytes));
-    model.visit(model.signatures[0].key, constants, (output, position) => {
+    this.visit(inputs, (output, position) => {
       const { parts, isReturned } = this.watches[position];
       let end = 0;
       for (const { shape, probes } of parts)
@@ -76,5 +79,11 @@ export class Observer {
     const statistics = this.collector.finish();
     this.collector = new Collector();
     return statistics;
+  }
+
+  private visit(inputs: readonly RawTensor[], visitor: (output: RawTensor, position: number) => void): void {
+    const model = this.model!;
+    const constants = inputs.map(({ dtype, shape, bytes }) => Constant.view(dtype, shape, bytes));
+    model.visit(model.signatures[0].key, constants, visitor);
   }
 }

@@ -133,7 +133,7 @@ export const SegmentSum = dialect.op("segment_sum", {
   operands: ["input", "segment_ids"],
   compute: ({ input, segment_ids }) =>
     m.reduceSegments("sum", input, segment_ids, m.segmentCount(segment_ids)),
-  builtin: { name: "SEGMENT_SUM", code: 125, since: "2.2", types: ["f32", "i32"] },
+  builtin: { name: "SEGMENT_SUM", code: 125, since: "2.2", types: ["f32", "i32"], sizes: "late" },
 });
 
 function unsortedSegment(of: m.SegmentReduction, code: number, since: string) {

@@ -130,6 +130,7 @@ export const Gather = dialect.op("gather", {
   compute: ({ params, indices }, { axis, batch_dims }) => m.gather(params, indices, axis, batch_dims),
   builtin: {
     name: "GATHER",
+    sizes: "early",
     code: 36,
     since: "1.6",
     options: [23, "axis", "batch_dims"],

@@ -3,6 +3,8 @@
  * made up for in the other's.
  */
 
+import { addDotProducts } from "../float-loops.ts";
+
 /** What is added to the variances, as a share of their mean. It keeps the weights from fitting the samples' accidents. */
 const damping = 0.02;
 
@@ -19,19 +21,16 @@ export function feedbackFor(covariance: Float64Array, width: number, rows: numbe
   const upper = new Float64Array(width * width);
   const diagonal = new Float64Array(width);
   const weighted = new Float64Array(width);
-  /** A covariance, less what the later inputs account for. */
-  const remainder = (row: number, column: number): number => {
-    let value = covariance[row * width + column];
-    for (let later = column + 1; later < width; later++)
-      value -= upper[row * width + later] * weighted[later];
-    return value;
-  };
+  /** How much of each covariance in a column the later inputs account for. */
+  const explained = new Float64Array(width);
   for (let column = width - 1; column >= 0; column--) {
-    for (let later = column + 1; later < width; later++)
-      weighted[later] = upper[column * width + later] * diagonal[later];
-    diagonal[column] = Math.max(remainder(column, column), 0) + floor;
+    const next = column + 1;
+    for (let later = next; later < width; later++) weighted[later] = upper[column * width + later] * diagonal[later];
+    const rows = { values: upper, count: next, length: width - next, stride: width };
+    addDotProducts(explained.fill(0), 0, weighted, next, rows, next);
+    diagonal[column] = Math.max(covariance[column * width + column] - explained[column], 0) + floor;
     for (let row = 0; row < column; row++)
-      upper[row * width + column] = remainder(row, column) / diagonal[column];
+      upper[row * width + column] = (covariance[column * width + row] - explained[row]) / diagonal[column];
   }
-  return Float32Array.from(upper);
+  return new Float32Array(upper);
 }
