@@ -1,6 +1,8 @@
 // Kernels that sum up float32 activations. Each adds what it finds to `totals`, which are float64.
 
-import { greatestOf } from "./lanes";
+import { greatestOf, greatestUnsignedOf } from "./lanes";
+
+const signBit: i32 = 1 << 31;
 
 function raise(total: usize, value: f64): void {
   store<f64>(total, max(load<f64>(total), value));
@@ -24,6 +26,25 @@ function raiseLanes(totals: usize, lanes: v128): void {
 
 /** How far the finite elements reach below zero, and how far above. */
 export function measureExtent(data: usize, count: usize, totals: usize): void {
+  // As signed integers the greatest bits are those of the highest float, and as unsigned those of the lowest.
+  const whole = count & ~7;
+  let highest = i32x4.splat(0);
+  let lowest = i32x4.splat(signBit);
+  for (let at = data; at < data + whole * 4; at += 32) {
+    highest = i32x4.max_s(highest, i32x4.max_s(v128.load(at), v128.load(at, 16)));
+    lowest = i32x4.max_u(lowest, i32x4.max_u(v128.load(at), v128.load(at, 16)));
+  }
+  const above = reinterpret<f32>(greatestUnsignedOf(highest));
+  const below = -reinterpret<f32>(greatestUnsignedOf(lowest));
+  const measured = isFinite(above) && isFinite(below) ? whole : 0;
+  if (measured > 0) {
+    raise(totals, below);
+    raise(totals + 8, above);
+  }
+  measureFiniteExtent(data + measured * 4, count - measured, totals);
+}
+
+function measureFiniteExtent(data: usize, count: usize, totals: usize): void {
   const end = data + count * 4;
   let below = f32x4.splat(0);
   let above = f32x4.splat(0);
@@ -58,7 +79,9 @@ export function measureHistogram(
   for (const end = data + count * 4; data < end; data += stride * 4) {
     const bits = load<i32>(data);
     const magnitude = bits & 0x7fffffff;
-    const bin = max(0, min(bins - 1, (magnitude >> 19) - first));
+    // Zeros add nothing, each to another bin, so that they need not wait for one another.
+    const level = select<i32>((magnitude >> 19) - first, (<i32>data >> 2) & 15, magnitude != 0);
+    const bin = max(0, min(bins - 1, level));
     add(middle + <usize>((bin ^ (bits >> 31)) * 8), select<f64>(<f64>stride, 0, magnitude != 0));
   }
 }
@@ -127,24 +150,77 @@ export function measureProducts(
   stride: usize,
   totals: usize,
 ): void {
+  const end = data + rows * stride;
   for (let down: usize = 0; down < columns; down += 4) {
-    for (let across: usize = 0; across <= down; across += 4, totals += 128) {
-      let first = f32x4.splat(0);
-      let second = first;
-      let third = first;
-      let fourth = first;
-      for (let row = data; row < data + rows * stride; row += stride) {
-        const lanes = v128.load(row + across * 4);
+    for (let across: usize = 0; across <= down; across += 8) {
+      // Two tiles at once share each load. On the diagonal there may be only one left, which is then taken twice.
+      const isPair = across < down;
+      const next = isPair ? across + 4 : across;
+      let a0 = f32x4.splat(0);
+      let a1 = a0;
+      let a2 = a0;
+      let a3 = a0;
+      let b0 = a0;
+      let b1 = a0;
+      let b2 = a0;
+      let b3 = a0;
+      for (let row = data; row < end; row += stride) {
+        const a = v128.load(row + across * 4);
+        const b = v128.load(row + next * 4);
         const factors = row + down * 4;
-        first = f32x4.add(first, f32x4.mul(lanes, v128.load32_splat(factors)));
-        second = f32x4.add(second, f32x4.mul(lanes, v128.load32_splat(factors, 4)));
-        third = f32x4.add(third, f32x4.mul(lanes, v128.load32_splat(factors, 8)));
-        fourth = f32x4.add(fourth, f32x4.mul(lanes, v128.load32_splat(factors, 12)));
+        a0 = addProduct(a0, a, v128.load32_splat(factors));
+        b0 = addProduct(b0, b, v128.load32_splat(factors));
+        a1 = addProduct(a1, a, v128.load32_splat(factors, 4));
+        b1 = addProduct(b1, b, v128.load32_splat(factors, 4));
+        a2 = addProduct(a2, a, v128.load32_splat(factors, 8));
+        b2 = addProduct(b2, b, v128.load32_splat(factors, 8));
+        a3 = addProduct(a3, a, v128.load32_splat(factors, 12));
+        b3 = addProduct(b3, b, v128.load32_splat(factors, 12));
       }
-      addLanes(totals, first);
-      addLanes(totals + 32, second);
-      addLanes(totals + 64, third);
-      addLanes(totals + 96, fourth);
+      totals = addTile(totals, a0, a1, a2, a3);
+      if (isPair) totals = addTile(totals, b0, b1, b2, b3);
     }
   }
+}
+
+function addProduct(sum: v128, x: v128, y: v128): v128 {
+  return f32x4.add(sum, f32x4.mul(x, y));
+}
+
+/** Returns where the next tile lies. */
+function addTile(totals: usize, first: v128, second: v128, third: v128, fourth: v128): usize {
+  addLanes(totals, first);
+  addLanes(totals + 32, second);
+  addLanes(totals + 64, third);
+  addLanes(totals + 96, fourth);
+  return totals + 128;
+}
+
+/**
+ * Makes `rows` rows, `stride` bytes apart, of `runs` runs of `length` elements each. `starts` has the position in
+ * `data` of each run, or a negative number for one of zeros.
+ */
+export function gatherRuns(
+  data: usize,
+  starts: usize,
+  rows: usize,
+  runs: usize,
+  length: usize,
+  target: usize,
+  stride: usize,
+): void {
+  memory.fill(target, 0, rows * stride);
+  for (let row: usize = 0; row < rows; row++) {
+    for (let run: usize = 0; run < runs; run++, starts += 4) {
+      const start = load<i32>(starts);
+      if (start >= 0) copyRun(data + <usize>start * 4, length, target + row * stride + run * length * 4);
+    }
+  }
+}
+
+/** Most runs are too short for `memory.copy`, which is a call out of Wasm. */
+function copyRun(source: usize, length: usize, target: usize): void {
+  const end = source + length * 4;
+  for (; source + 16 <= end; source += 16, target += 16) v128.store(target, v128.load(source));
+  for (; source < end; source += 4, target += 4) store<u32>(target, load<u32>(source));
 }

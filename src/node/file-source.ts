@@ -58,37 +58,25 @@ function inside(root: string, path: string): string {
   return root === "." ? join(path) : `${root.replace(/\/$/, "")}/${path}`;
 }
 
+/** Each read opens the file anew, as a source has no moment at which to close it. */
 function rangeReader(path: string, size: number): ByteSource {
-  const file: ByteSource = { size, read: (offset, target) => reading(path, () => read(offset, target)) };
   const read = (offset: number, target: Uint8Array): void => {
-    const descriptor = descriptorOf(file, path);
-    for (let done = 0; done < target.length;) {
-      const length = Math.min(target.length - done, longestRead);
-      const count = readSync(descriptor, target, done, length, offset + done);
-      if (count === 0) {
-        throw fileError("read", path, "it shrank while it was read", "Wait until it is written in full.");
+    // Should the file have become a pipe, opening it must not hang.
+    const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      for (let done = 0; done < target.length;) {
+        const length = Math.min(target.length - done, longestRead);
+        const count = readSync(descriptor, target, done, length, offset + done);
+        if (count === 0) {
+          throw fileError("read", path, "it shrank while it was read", "Wait until it is written in full.");
+        }
+        done += count;
       }
-      done += count;
+    } finally {
+      closeSync(descriptor);
     }
   };
-  return file;
-}
-
-let lastRead: { readonly file: ByteSource; readonly descriptor: number } | undefined;
-
-/** A source has no moment at which to close a file. So it stays open until another is read, or the reader waits. */
-function descriptorOf(file: ByteSource, path: string): number {
-  if (lastRead?.file === file) return lastRead.descriptor;
-  closeLastRead();
-  // Should the file have become a pipe, opening it must not hang.
-  lastRead = { file, descriptor: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK) };
-  queueMicrotask(closeLastRead);
-  return lastRead.descriptor;
-}
-
-function closeLastRead(): void {
-  if (lastRead) closeSync(lastRead.descriptor);
-  lastRead = undefined;
+  return { size, read: (offset, target) => reading(path, () => read(offset, target)) };
 }
 
 function checkRegular(path: string, stats: Stats): void {

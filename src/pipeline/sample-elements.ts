@@ -1,10 +1,12 @@
 /** Gives a sample's elements the type of their input, where that keeps their meaning. */
 
 import { isPliable, type TensorData } from "../formats/samples/sample.ts";
+import { greatestMagnitude } from "../math/bulk/rounding.ts";
 import { ConversionError, UsageError } from "../support/errors.ts";
 import { product } from "../support/lists.ts";
 import { quote } from "../support/text.ts";
 import { Constant } from "../tensor/constant.ts";
+import { bytesOf } from "../tensor/data.ts";
 import { type DType, dtypes, integerRange, isComplex, isFloat } from "../tensor/dtype.ts";
 import { formatShape } from "../tensor/size.ts";
 import { describeType, isQuantized, type QuantizedElement } from "../tensor/type.ts";
@@ -65,9 +67,10 @@ export function constantFor(
 }
 
 function firstNonFinite(values: Float32Array | Float64Array): number | undefined {
-  for (let index = 0; index < values.length; index++)
-    if (!Number.isFinite(values[index])) return values[index];
-  return undefined;
+  const isPlainlyFinite =
+    values instanceof Float32Array &&
+    Number.isFinite(greatestMagnitude(Constant.view("f32", [values.length], bytesOf(values))));
+  return isPlainlyFinite ? undefined : values.find((value) => !Number.isFinite(value));
 }
 
 /** A float may be rounded, but not to infinity. An integer must be exact. */

@@ -8,12 +8,13 @@ import type { Operation } from "../ir/operation.ts";
 import type { Statistics } from "../math/statistics/measures.ts";
 import type { Host, Thread } from "./host.ts";
 import type { RawTensor } from "./litert.ts";
-import { Observer, type Watch } from "./observer.ts";
+import { Observer } from "./observer.ts";
+import type { Script } from "./steps.ts";
 
-/** A module of builtins with one entry, at fixed sizes, and what is to become of its outputs. */
+/** A module of builtins at fixed sizes, and the script that runs its entries. */
 export interface Program {
   readonly module: Module;
-  readonly watches: readonly Watch[];
+  readonly script: Script;
 }
 
 const pieceBytes = 1 << 20;
@@ -96,7 +97,7 @@ class Lane {
       await Promise.all(sent);
     };
     await writeTflite(program.module, { write }, { onStart: (size) => observer.reserve(size) });
-    await observer.load(program.watches);
+    await observer.load(program.script);
     // It takes a second run to tell an output that is garbage, and none may be measured.
     if (program.module.body.walk().some(maySizeLate)) await observer.rehearse(inputs);
     this.program = program;
@@ -109,5 +110,7 @@ export function maySizeLate({ record: { definition, traits }, operands }: Operat
   if (definition.builtin.sizes) return definition.builtin.sizes === "late";
   return operands
     .slice(traits.reshapes ? 1 : 0)
-    .some((operand) => (operand.type.element === "i32" || operand.type.element === "i64") && !constantOf(operand));
+    .some(
+      (operand) => (operand.type.element === "i32" || operand.type.element === "i64") && !constantOf(operand),
+    );
 }

@@ -1,8 +1,7 @@
-/** Runs a model in LiteRT and takes statistics of its outputs. Its methods take and give only what a thread can post. */
+/** Runs a model in LiteRT and takes statistics of its tensors. Its methods take and give only what a thread can post. */
 
-import { transfer } from "comlink";
 import { Collector } from "../math/statistics/collector.ts";
-import type { Probe, Statistics } from "../math/statistics/measures.ts";
+import type { Statistics } from "../math/statistics/measures.ts";
 import { lazy, product } from "../support/lists.ts";
 import { Constant } from "../tensor/constant.ts";
 import {
@@ -13,20 +12,14 @@ import {
   startRuntime,
   type WasmLoader,
 } from "./litert.ts";
-
-/** What is to become of one output. */
-export interface Watch {
-  /** The tensors that lie end to end in it. Those that have probes are float32. */
-  readonly parts: readonly { readonly shape: readonly number[]; readonly probes: readonly Probe[] }[];
-  readonly isReturned: boolean;
-}
+import type { Script, Step } from "./steps.ts";
 
 export class Observer {
   private readonly runtime: () => Promise<Runtime>;
   private collector = new Collector();
   private reservation?: Reservation;
   private model?: LoadedModel;
-  private watches: readonly Watch[] = [];
+  private script?: Script;
 
   constructor(loadWasm: WasmLoader) {
     this.runtime = lazy(() => startRuntime(loadWasm));
@@ -47,31 +40,23 @@ export class Observer {
     this.reservation!.append(piece);
   }
 
-  /** The model has one signature, at fixed sizes, with a watch for each output. */
-  load(watches: readonly Watch[]): void {
+  /** The model has a signature, at fixed sizes, for each run in the script. */
+  load(script: Script): void {
     this.model = this.reservation!.load();
-    this.watches = watches;
+    this.script = script;
   }
 
-  /** A run whose outputs are not looked at. */
+  /** A call of which nothing is measured. */
   rehearse(inputs: readonly RawTensor[]): void {
-    this.visit(inputs, () => {});
+    new Call(this.model!, inputs).follow(this.script!.steps);
   }
 
-  /** The outputs that are to be returned. */
+  /** The tensors that are to be returned. */
   run(inputs: readonly RawTensor[]): RawTensor[] {
-    const returned: RawTensor[] = [];
-    this.visit(inputs, (output, position) => {
-      const { parts, isReturned } = this.watches[position];
-      let end = 0;
-      for (const { shape, probes } of parts)
-        this.collector.observe(probes, shape, output.bytes.subarray(end, (end += 4 * product(shape))));
-      if (isReturned) returned.push({ ...output, bytes: output.bytes.slice() });
-    });
-    return transfer(
-      returned,
-      returned.map(({ bytes }) => bytes.buffer as ArrayBuffer),
-    );
+    const { steps, returned } = this.script!;
+    const call = new Call(this.model!, inputs, this.collector);
+    call.follow(steps);
+    return returned.map((register) => call.registers[register]);
   }
 
   /** What was measured since the last time. */
@@ -80,10 +65,56 @@ export class Observer {
     this.collector = new Collector();
     return statistics;
   }
+}
 
-  private visit(inputs: readonly RawTensor[], visitor: (output: RawTensor, position: number) => void): void {
-    const model = this.model!;
-    const constants = inputs.map(({ dtype, shape, bytes }) => Constant.view(dtype, shape, bytes));
-    model.visit(model.signatures[0].key, constants, visitor);
+class Call {
+  readonly registers: RawTensor[];
+  private readonly model: LoadedModel;
+  private readonly collector: Collector | undefined;
+
+  constructor(model: LoadedModel, inputs: readonly RawTensor[], collector?: Collector) {
+    this.model = model;
+    this.registers = [...inputs];
+    this.collector = collector;
+  }
+
+  follow(steps: readonly Step[]): void {
+    for (const step of steps) this.take(step);
+  }
+
+  private take(step: Step): void {
+    const { registers } = this;
+    switch (step.kind) {
+      case "run":
+        return this.run(step);
+      case "set":
+        return void (registers[step.register] = step.tensor);
+      case "copy":
+        return step.from
+          .map((register) => registers[register])
+          .forEach((tensor, position) => (registers[step.to[position]] = tensor));
+      case "observe": {
+        const { shape, bytes } = registers[step.register];
+        return this.collector?.observe(step.probes, shape, bytes);
+      }
+      case "loop":
+        for (this.follow(step.condition); registers[step.test].bytes[0]; this.follow(step.condition)) {
+          this.follow(step.body);
+        }
+    }
+  }
+
+  private run({ signature, inputs, watches }: Extract<Step, { kind: "run" }>): void {
+    const constants = inputs.map((register) => {
+      const { dtype, shape, bytes } = this.registers[register];
+      return Constant.view(dtype, shape, bytes);
+    });
+    this.model.visit(signature, constants, (output, position) => {
+      const { parts, register } = watches[position];
+      let end = 0;
+      for (const { shape, probes } of parts)
+        this.collector?.observe(probes, shape, output.bytes.subarray(end, (end += 4 * product(shape))));
+      if (register !== undefined) this.registers[register] = { ...output, bytes: output.bytes.slice() };
+    });
   }
 }

@@ -19,7 +19,7 @@ function lanesOf(dtype: DType): number {
   return isComplex(dtype) ? 2 : 1;
 }
 
-export function bytesOf(data: NumericData): Uint8Array {
+export function bytesOf(data: ArrayBufferView): Uint8Array {
   return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
 }
 

@@ -38,6 +38,33 @@ test("transposing and then scaling in SIMD gives the plain kernels' bytes", () =
   fc.assert(agrees, { seed: 1, numRuns: 150 });
 });
 
+test("a large matrix comes in bands, which join up to the plain kernels' bytes", () => {
+  const sizes = fc.tuple(fc.constantFrom(1030, 4101), fc.constantFrom(70, 131), fc.nat(2), fc.boolean());
+  const agrees = fc.property(sizes, ([rows, columns, axis, scalesFirst]) => {
+    const times = (x: Constant, multiply: (x: Constant, factors: Constant) => Constant) =>
+      multiply(
+        x,
+        randomTensor(
+          "f32",
+          x.shape.map((size, at) => (at === axis ? size : 1)),
+          1,
+        ),
+      );
+    const inBulk = (x: Constant) => times(x, (y, factors) => scaledInBulk(y, factors)!);
+    const plain = (x: Constant) => times(x, (y, factors) => plainly(m.mul.primitive, [y, factors], y.shape));
+    // Another shape for the factors than the bands have, so that those start in the middle of a channel.
+    const cut = (x: Constant) => x.reshape([1, rows, columns]);
+    const x = randomTensor("f32", [rows, columns]);
+    const actual = inBulk(cut(transposedInBulk(scalesFirst ? inBulk(x) : x, [1, 0])!));
+    const order = Constant.vector("i32", [1, 0]);
+    const expected = plain(cut(plainly(m.Transpose, [scalesFirst ? plain(x) : x, order], [columns, rows])));
+    const bands = Array.from(actual.chunks(), (band) => band.slice());
+    expect(bands.length).toBeGreaterThan(1);
+    expect(Buffer.compare(Buffer.concat(bands), expected.bytes())).toBe(0);
+  });
+  fc.assert(agrees, { seed: 1, numRuns: 20 });
+});
+
 test("factors that vary along two axes are left to the plain kernel", () => {
   expect(scaledInBulk(randomTensor("f32", [16, 4, 4]), randomTensor("f32", [4, 4]))).toBeUndefined();
 });

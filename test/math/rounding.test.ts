@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { feedbackFor } from "../../src/math/bulk/feedback.ts";
 import { Rounder } from "../../src/math/bulk/rounding.ts";
 import * as m from "../../src/math/index.ts";
 import { Collector } from "../../src/math/statistics/collector.ts";
 import { binsOf } from "../../src/math/statistics/histogram.ts";
 import { merge, type Probe } from "../../src/math/statistics/measures.ts";
 import { covarianceOf, layoutOf } from "../../src/math/statistics/moments.ts";
-import { range } from "../../src/support/lists.ts";
+import { range, sum } from "../../src/support/lists.ts";
 import { Constant } from "../../src/tensor/constant.ts";
 import { randomTensor } from "../support/tensors.ts";
 
@@ -86,9 +87,46 @@ test("the measures agree with plain arithmetic", () => {
   );
 });
 
-test("an extent passes over what is not finite", () => {
-  const odd = Constant.vector("f32", [NaN, -Infinity, 2, -1, Infinity, NaN]);
-  expect([...measured({ measure: "extent" }, odd).get("x")!.extent!]).toEqual([1, 2]);
+test("an extent passes over what is not finite, wherever that lies", () => {
+  const elements = fc.array(
+    fc.oneof({ arbitrary: fc.float(), weight: 9 }, fc.constantFrom(NaN, Infinity, -Infinity)),
+    {
+      minLength: 1,
+      maxLength: 40,
+      size: "max",
+    },
+  );
+  const property = fc.property(elements, (values) => {
+    const finite = values.filter(Number.isFinite);
+    const { extent } = measured({ measure: "extent" }, Constant.vector("f32", values)).get("x")!;
+    expect([...extent!].map(Math.abs)).toEqual(
+      [Math.min(0, ...finite), Math.max(0, ...finite)].map(Math.abs),
+    );
+  });
+  fc.assert(property, { ...settings, numRuns: 300 });
+});
+
+test("the shares of an error come from a factoring of the covariances", () => {
+  fc.assert(
+    fc.property(fc.integer({ min: 1, max: 13 }), (width) => {
+      const x = m.cast(randomTensor("f32", [50, width], width), "f64");
+      const covariance = (m.matmul(x, x, { transposeX: true }) as Constant).data() as Float64Array;
+      const shares = feedbackFor(covariance, width, Infinity);
+      const factor = (row: number, column: number) => shares[row * width + column] + Number(row === column);
+      // From the last input back, each pivot is what the later ones leave of its damped variance.
+      const floor = (0.02 * sum(range(0, width).map((at) => covariance[at * (width + 1)]))) / width;
+      const pivots: number[] = [];
+      const rebuilt = (row: number, column: number, first: number) =>
+        sum(range(first, width).map((at) => factor(row, at) * pivots[at] * factor(column, at)));
+      for (const at of range(0, width).reverse())
+        pivots[at] = covariance[at * (width + 1)] + floor - rebuilt(at, at, at + 1);
+      for (const column of range(0, width)) {
+        for (const row of range(0, column))
+          expect(rebuilt(row, column, 0)).toBeCloseTo(covariance[row * width + column], 3);
+      }
+    }),
+    settings,
+  );
 });
 
 test("statistics of parts merge to those of the whole", () => {

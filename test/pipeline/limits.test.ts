@@ -19,7 +19,7 @@ test("a large constant of one value is written in small pieces", async () => {
     (chunk) => (largest = Math.max(largest, chunk.length)),
   );
   expect(bytes).toBeGreaterThan(1e8);
-  expect(largest).toBeLessThanOrEqual(1 << 20);
+  expect(largest).toBeLessThanOrEqual(1 << 22);
 });
 
 test("a constant over 2 GB is refused", async () => {

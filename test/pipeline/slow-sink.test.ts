@@ -5,7 +5,7 @@ import { formats, Network } from "../support/networks/index.ts";
 
 test("a chunk stays as it is until its write resolves, though the next weights are prepared meanwhile", async () => {
   const network = new Network([1, 256], (n, x) => [
-    n.dense(n.tanh(n.dense(n.tanh(n.dense(x, 256)), 256)), 256),
+    n.dense(n.tanh(n.dense(n.tanh(n.dense(x, 512)), 1024)), 256),
   ]);
   const source = memorySource(await formats["saved-model"](network));
   const [atOnce, late] = [memorySink(), memorySink()];

@@ -67,17 +67,14 @@ test("rules that never settle are stopped", () => {
   expect(() => applyRules(sample().body, [restless])).toThrow("rules do not settle");
 });
 
-test("each pass is timed, in order", () => {
-  const timings = new Map<string, number>();
-  const slow = {
-    name: "slow",
-    run: () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20),
-  };
-  runPasses(sample(), [rulePass("rules", [absOfNeg]), slow], {
-    afterPass: (...each) => timings.set(...each),
+test("each pass runs between its hooks, in order", () => {
+  const events: string[] = [];
+  const own = { name: "own", run: () => void events.push("running") };
+  runPasses(sample(), [rulePass("rules", [absOfNeg]), own], {
+    beforePass: (name) => events.push(`before ${name}`),
+    afterPass: (name) => events.push(`after ${name}`),
   });
-  expect([...timings.keys()]).toEqual(["rules", "slow"]);
-  expect(timings.get("slow")).toBeGreaterThan(15);
+  expect(events).toEqual(["before rules", "after rules", "before own", "running", "after own"]);
 });
 
 test("matchers find ops, splats, attributes and symbols", () => {

@@ -5,6 +5,7 @@ import { fileSource } from "../../node/index.ts";
 import type { QuantizationOptions } from "../../pipeline/options/quantization.ts";
 import type { ModelSource } from "../../support/io.ts";
 import { printable } from "../../support/text.ts";
+import { optimizeWasmSparingly } from "../engine.ts";
 import { passedFlags, type QuantizationFlags } from "../flags/quantization.ts";
 import { readJson } from "../input-files.ts";
 import { sparing } from "../output-files.ts";
@@ -42,6 +43,7 @@ async function readCalibration(
   const sets = [...sources]
     .filter(([path]) => !statistics.includes(path))
     .map(([, source]) => readSamplesAsFlagged(source, flags));
+  if (sets.length > 0) optimizeWasmSparingly();
   const { SampleSets } = await import("../../pipeline/quantization/calls.ts");
   return {
     calibration: sets.length > 0 ? new SampleSets(sets) : undefined,

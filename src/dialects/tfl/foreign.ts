@@ -31,5 +31,12 @@ export const Select = dialect.op("select", {
 export const EmbeddingLookup = dialect.op("embedding_lookup", {
   operands: ["lookup", "value"],
   compute: ({ lookup, value }) => m.gather(value, lookup, 0),
-  builtin: { name: "EMBEDDING_LOOKUP", code: 7, since: "1.13", types: ["f32"], typedOperand: 1 },
+  builtin: {
+    name: "EMBEDDING_LOOKUP",
+    sizes: "early",
+    code: 7,
+    since: "1.13",
+    types: ["f32"],
+    typedOperand: 1,
+  },
 });

@@ -10,6 +10,7 @@ export const GatherNd = dialect.op("gather_nd", {
   compute: ({ params, indices }) => m.gatherNd(params, indices),
   builtin: {
     name: "GATHER_ND",
+    sizes: "early",
     code: 107,
     since: "1.14",
     versions: [
@@ -56,6 +57,7 @@ export const DynamicUpdateSlice = dialect.op("dynamic_update_slice", {
   compute: ({ operand, update, start_indices }) => m.updateSlice(operand, update, start_indices),
   builtin: {
     name: "DYNAMIC_UPDATE_SLICE",
+    sizes: "early",
     code: 151,
     since: "2.9",
     versions: [version(3, "2.19", takes("f16")), version(2, "2.17", takes("i64", 2))],

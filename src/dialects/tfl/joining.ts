@@ -11,6 +11,7 @@ export const Concatenation = dialect.op("concatenation", {
   compute: ({ values }, { axis }) => m.concat(values, axis),
   builtin: {
     name: "CONCATENATION",
+    sizes: "early",
     code: 2,
     since: "1.5",
     options: [10, "axis"],
@@ -28,6 +29,7 @@ export const Pack = dialect.op("pack", {
   compute: ({ values }, { axis }) => m.stack(values, axis),
   builtin: {
     name: "PACK",
+    sizes: "early",
     code: 83,
     since: "1.11",
     options: [59, "values_count", "axis"],

@@ -26,6 +26,7 @@ export const ReverseSequence = dialect.op("reverse_sequence", {
     m.reverseSequence(input, seq_lengths, seq_dim, batch_dim),
   builtin: {
     name: "REVERSE_SEQUENCE",
+    sizes: "early",
     code: 112,
     since: "1.14",
     options: [87, "seq_dim", "batch_dim"],

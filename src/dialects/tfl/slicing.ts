@@ -111,6 +111,7 @@ export const Unpack = dialect.op("unpack", {
   compute: ({ input }, { num, axis }) => m.unstack(input, axis, num),
   builtin: {
     name: "UNPACK",
+    sizes: "early",
     code: 88,
     since: "1.11",
     options: [64, "num", "axis"],

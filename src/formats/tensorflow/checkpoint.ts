@@ -4,6 +4,7 @@ import { ConversionError, diagnosed, invalid, unsupported } from "../../support/
 import { type ByteSource, displayPath, type ModelSource, readAll } from "../../support/io.ts";
 import { limits } from "../../support/limits.ts";
 import { memoized, product, sameItems } from "../../support/lists.ts";
+import { Pages } from "../../support/pages.ts";
 import { quote } from "../../support/text.ts";
 import { Constant } from "../../tensor/constant.ts";
 import { dtypes } from "../../tensor/dtype.ts";
@@ -121,7 +122,12 @@ export class Checkpoint {
       if (index < 0 || index >= this.shardCount) damaged(`it refers to shard ${index} of ${this.shardCount}`);
       const digits = (number: number): string => String(number).padStart(5, "0");
       const path = `${this.prefix}.data-${digits(index)}-of-${digits(this.shardCount)}`;
-      return { file: this.open(path), path: displayPath(this.source, path), checksummer: this.checksummer };
+      // A model has many small tensors, such as biases, and they lie side by side.
+      return {
+        file: new Pages(this.open(path)),
+        path: displayPath(this.source, path),
+        checksummer: this.checksummer,
+      };
     });
   }
 

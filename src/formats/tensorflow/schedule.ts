@@ -42,7 +42,7 @@ function needed(graph: Graph, feeds: Feeds<unknown>, { outputs, targets }: Goal,
 
 /** The nodes that the goal needs, in the file's order, each with those that it needs directly. */
 export function reach(graph: Graph, feeds: Feeds<unknown>, goal: Goal): Map<Node, readonly Node[]> {
-  const needs = new Array<Node[] | undefined>(graph.nodes.length);
+  const needs = graph.nodes.map((): Node[] | undefined => undefined);
   const pending = needed(graph, feeds, goal);
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (needs[node.position]) continue;

@@ -3,7 +3,7 @@
  * made up for in the other's.
  */
 
-import { addDotProducts } from "../float-loops.ts";
+import { Workspace } from "./workspace.ts";
 
 /** What is added to the variances, as a share of their mean. It keeps the weights from fitting the samples' accidents. */
 const damping = 0.02;
@@ -18,19 +18,12 @@ export function feedbackFor(covariance: Float64Array, width: number, rows: numbe
   if (!(trace > 0 && trace < Infinity)) return new Float32Array(width * width);
   const floor = (trace / width) * damping * (1 + width / rows);
 
-  const upper = new Float64Array(width * width);
-  const diagonal = new Float64Array(width);
-  const weighted = new Float64Array(width);
-  /** How much of each covariance in a column the later inputs account for. */
-  const explained = new Float64Array(width);
-  for (let column = width - 1; column >= 0; column--) {
-    const next = column + 1;
-    for (let later = next; later < width; later++) weighted[later] = upper[column * width + later] * diagonal[later];
-    const rows = { values: upper, count: next, length: width - next, stride: width };
-    addDotProducts(explained.fill(0), 0, weighted, next, rows, next);
-    diagonal[column] = Math.max(covariance[column * width + column] - explained[column], 0) + floor;
-    for (let row = 0; row < column; row++)
-      upper[row * width + column] = (covariance[column * width + row] - explained[row]) / diagonal[column];
-  }
-  return new Float32Array(upper);
+  const workspace = Workspace.lease(covariance.byteLength + 8 * width);
+  const matrix = new Float64Array(workspace.kernels.memory.buffer, 0, covariance.length);
+  matrix.set(covariance);
+  workspace.kernels.factorCovariance(0, width, floor, covariance.byteLength);
+  const upper = new Float32Array(matrix);
+  workspace.release();
+  for (let row = 0; row < width; row++) upper.fill(0, row * width, row * width + row + 1);
+  return upper;
 }

@@ -42,6 +42,8 @@ export interface Kernels {
   ): void;
   toFloat16(row: Address, count: number, target: Address): void;
 
+  factorCovariance(matrix: Address, width: number, floor: number, spare: Address): void;
+
   measureExtent(data: Address, count: number, totals: Address): void;
   measureHistogram(
     data: Address,
@@ -55,4 +57,13 @@ export interface Kernels {
   measureSums(data: Address, rows: number, columns: number, totals: Address): void;
   measurePeaks(data: Address, rows: number, columns: number, totals: Address): void;
   measureProducts(data: Address, rows: number, columns: number, stride: number, totals: Address): void;
+  gatherRuns(
+    data: Address,
+    starts: Address,
+    rows: number,
+    runs: number,
+    length: number,
+    target: Address,
+    stride: number,
+  ): void;
 }

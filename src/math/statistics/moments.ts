@@ -1,6 +1,7 @@
 /** The second moments of the rows that a layer multiplies by its weights. Inputs that lie far apart are not paired. */
 
-import { range } from "../../support/lists.ts";
+import { product, range, sameItems } from "../../support/lists.ts";
+import { bytesOf } from "../../tensor/data.ts";
 import { aligned, type Workspace } from "../bulk/workspace.ts";
 import { type Sliding, spatial, tapsOf } from "../window.ts";
 
@@ -57,18 +58,17 @@ export function measureMoments(
   patching: Patching,
   totals: number,
 ): void {
-  const count = shape.reduce((product, size) => product * size, 1);
   const depth = depthOf(patching);
-  const [copy, columns] = [aligned(data + 4 * count), wholeFours(depth)];
-  workspace.reserve(copy + 4 * mostRows * columns);
-  const rows = gatherRows(
-    workspace.floatsAt(data, count),
-    shape,
-    patching,
-    workspace.floatsAt(copy, mostRows * columns),
-  );
+  const starts = runStartsFor(shape, patching);
+  const [runs, columns] = [depth / patching.channels, wholeFours(depth)];
+  const rows = starts.length / runs;
+  const list = aligned(data + 4 * product(shape));
+  const copy = aligned(list + starts.byteLength);
+  workspace.reserve(copy + 4 * rows * columns);
+  workspace.bytesAt(list, starts.byteLength).set(bytesOf(starts));
 
   const { kernels } = workspace;
+  kernels.gatherRuns(data, list, rows, runs, patching.channels, copy, 4 * columns);
   new Float64Array(kernels.memory.buffer, totals, 1)[0] += rows;
   kernels.measureSums(copy, rows, columns, totals + 8);
   for (const { start, width, offset } of layoutOf(depth).blocks) {
@@ -76,37 +76,40 @@ export function measureMoments(
   }
 }
 
-/** Copies rows from all over the tensor, and returns how many. */
-function gatherRows(
-  input: Float32Array,
-  shape: readonly number[],
-  patching: Patching,
-  target: Float32Array,
-): number {
-  const { channels, window } = patching;
-  const tapCount = depthOf(patching) / channels;
-  const taps = window ? tapsOf(spatial(shape), window.sizes, window.sliding) : Int32Array.of(0);
-  const images = window ? shape[0] : input.length / channels;
-  const positions = taps.length / tapCount;
-  const [available, columns] = [images * positions, target.length / mostRows];
-  const rows = Math.min(available, mostRows);
-  target.fill(0, 0, rows * columns);
-  for (let row = 0; row < rows; row++) {
-    const chosen = rows === available ? row : Math.floor(((row * goldenRatio) % 1) * available);
-    const image = (Math.floor(chosen / positions) * input.length) / images;
-    for (let tap = 0; tap < tapCount; tap++) {
-      const pixel = taps[(chosen % positions) * tapCount + tap];
-      const start = image + pixel * channels;
-      if (pixel >= 0) copyRun(input, start, channels, target, row * columns + tap * channels);
-    }
-  }
-  return rows;
+/** What was last worked out for a window. Sample after sample has the same shape. */
+const lastStarts = new WeakMap<
+  object,
+  { readonly shape: readonly number[]; readonly starts: Int32Array<ArrayBuffer> }
+>();
+
+function runStartsFor(shape: readonly number[], patching: Patching): Int32Array<ArrayBuffer> {
+  const { window } = patching;
+  const last = window && lastStarts.get(window);
+  const starts = last && sameItems(last.shape, shape) ? last.starts : runStarts(shape, patching);
+  if (window) lastStarts.set(window, { shape, starts });
+  return starts;
 }
 
-/** Making a view to copy from takes as long as copying some dozens of elements. */
-function copyRun(from: Float32Array, start: number, length: number, target: Float32Array, at: number): void {
-  if (length > 48) target.set(from.subarray(start, start + length), at);
-  else for (let index = 0; index < length; index++) target[at + index] = from[start + index];
+/** For rows from all over the tensor, where the channels under each tap start, or -1 in the padding. */
+function runStarts(shape: readonly number[], patching: Patching): Int32Array<ArrayBuffer> {
+  const { channels, window } = patching;
+  const count = product(shape);
+  const tapCount = depthOf(patching) / channels;
+  const taps = window ? tapsOf(spatial(shape), window.sizes, window.sliding) : Int32Array.of(0);
+  const images = window ? shape[0] : count / channels;
+  const positions = taps.length / tapCount;
+  const available = images * positions;
+  const rows = Math.min(available, mostRows);
+  const starts = new Int32Array(rows * tapCount);
+  for (let row = 0; row < rows; row++) {
+    const chosen = rows === available ? row : Math.floor(((row * goldenRatio) % 1) * available);
+    const image = (Math.floor(chosen / positions) * count) / images;
+    for (let tap = 0; tap < tapCount; tap++) {
+      const pixel = taps[(chosen % positions) * tapCount + tap];
+      starts[row * tapCount + tap] = pixel < 0 ? -1 : image + pixel * channels;
+    }
+  }
+  return starts;
 }
 
 /** The totals that would have come of inputs times these factors. */
@@ -140,9 +143,9 @@ export function covarianceOf(totals: Float64Array, { start, width, offset }: Blo
   const covariance = new Float64Array(width * width);
   for (let down = 0; down < width; down++) {
     for (let across = 0; across <= down; across++) {
-      const product = totals[offset + placeOf(down, across)] / rows;
+      const moment = totals[offset + placeOf(down, across)] / rows;
       covariance[down * width + across] = covariance[across * width + down] =
-        product - mean(down) * mean(across);
+        moment - mean(down) * mean(across);
     }
   }
   return covariance;

@@ -4,7 +4,7 @@ import * as tfl from "../../dialects/tfl/index.ts";
 import { Builder } from "../../ir/builder.ts";
 import type { Block, Value } from "../../ir/operation.ts";
 import type { Probe } from "../../math/statistics/measures.ts";
-import type { Watch } from "../../runtime/observer.ts";
+import type { Watch } from "../../runtime/steps.ts";
 import { product } from "../../support/lists.ts";
 import { Constant } from "../../tensor/constant.ts";
 
@@ -12,7 +12,8 @@ import { Constant } from "../../tensor/constant.ts";
 export interface Watched {
   readonly value: Value;
   readonly probes: readonly Probe[];
-  readonly isReturned: boolean;
+  /** Where it is kept, if it is needed later. */
+  readonly register: number | undefined;
 }
 
 export interface Output {
@@ -27,10 +28,10 @@ const elementsPerOutput = 250;
 
 const shapeOf = (value: Value): readonly number[] => value.type.shape as number[];
 
-/** `watched` is in the order of its ops, and so are the outputs that are returned. */
+/** `watched` is in the order of its ops. */
 export function bundled(watched: readonly Watched[], block: Block): Output[] {
-  const isSmall = ({ value, isReturned }: Watched): boolean =>
-    !isReturned &&
+  const isSmall = ({ value, register }: Watched): boolean =>
+    register === undefined &&
     value.type.element === "f32" &&
     product(shapeOf(value)) <= elementsPerOutput * watched.length;
   const small = watched.filter(isSmall);
@@ -42,7 +43,7 @@ export function bundled(watched: readonly Watched[], block: Block): Output[] {
 
 function outputOf(members: readonly Watched[], block: Block): Output {
   const parts = members.map(({ value, probes }) => ({ shape: shapeOf(value), probes }));
-  const watch = { parts, isReturned: members[0].isReturned };
+  const watch = { parts, register: members[0].register };
   if (members.length === 1) return { value: members[0].value, watch };
   // Joining them early lets the runtime use their memory again.
   const [b, { next }] = [new Builder(block), members.at(-1)!.value.producer!];

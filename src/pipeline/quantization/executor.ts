@@ -131,13 +131,14 @@ export class Executor {
       const { element } = value.type;
       scope.set(value, isQuantized(element) ? realValues(constant, element) : constant);
     };
-    for (const [value, known] of plan.known) {
-      hold(value, typeof known === "number" ? call.inputs[known] : known.alias());
+    for (const value of this.entries[call.entry].regions[0].arguments) {
+      hold(value, call.inputs[value.index]);
       this.observe(value, scope.get(value)!);
     }
-    returned?.forEach(({ dtype, shape, bytes }, position) => {
-      for (const value of plan.returned[position]) hold(value, Constant.view(dtype, shape, bytes));
-    });
+    for (const [value, known] of plan.known) hold(value, known.alias());
+    returned?.forEach(({ dtype, shape, bytes }, position) =>
+      hold(plan.returned[position], Constant.view(dtype, shape, bytes)),
+    );
     this.interpreter.resume(plan.rest, scope);
     return { call, values: this.wanted[call.entry].map((value) => scope.get(value)!) };
   }

@@ -21,7 +21,8 @@ export function rangeOfLeastError(histogram: Float64Array, extent: Interval, ste
   let [best, least] = [extent, Infinity];
   for (const low of below) {
     for (const high of above) {
-      const error = low.error + high.error + (total * ((low.end + high.end) / steps) ** 2) / 12;
+      const step = (low.end + high.end) / steps;
+      const error = low.error + high.error + (total * step * step) / 12;
       if (error < least) [best, least] = [[-low.end, high.end], error];
     }
   }
@@ -32,13 +33,18 @@ export function rangeOfLeastError(histogram: Float64Array, extent: Interval, ste
 function candidates(bins: readonly Bin[], greatest: number): { end: number; error: number }[] {
   return Array.from({ length: greatest > 0 ? shrinking.times : 1 }, (_, index) => {
     const end = greatest * shrinking.share ** index;
-    let error = 0;
-    for (const { low, high, count } of bins) {
-      if (high <= end) break;
-      // The elements are taken to be spread evenly over their bin.
-      const [near, far] = [Math.max(low - end, 0), high - end];
-      error += count * (high > low ? (far ** 3 - near ** 3) / 3 / (high - low) : far ** 2);
-    }
-    return { end, error };
+    return { end, error: clippingError(bins, end) };
   });
+}
+
+/** The elements are taken to be spread evenly over their bin. */
+function clippingError(bins: readonly Bin[], end: number): number {
+  let error = 0;
+  for (let index = 0; index < bins.length && bins[index].high > end; index++) {
+    const { low, high, count } = bins[index];
+    const near = Math.max(low - end, 0);
+    const far = high - end;
+    error += count * (high > low ? (far * far * far - near * near * near) / 3 / (high - low) : far * far);
+  }
+  return error;
 }

@@ -140,14 +140,14 @@ test("a file past the limit, and no other, gives its buffers by offset", async (
   expect(valuesOf(await runTflite(bytes, [floats(1, 2)]))).toEqual([[11, 22]]);
 });
 
-test("large constants are streamed, and small ones gathered", async () => {
+test("large constants are streamed, and gathered with the small ones", async () => {
   const small = range(0, 3000).map((index) => Constant.filled("f32", [100], index));
   const module = giving([...small, streamed("ui8", 100_000, 3), streamed("ui8", 10_000, 3)]);
   const [sizes, progress] = [[] as number[], [] as number[][]];
   const sink = { write: async (chunk) => void sizes.push(chunk.length) };
   const { bytes } = await writeTflite(module, sink, { onProgress: (...report) => progress.push(report) });
-  expect(sizes.length).toBeLessThan(9);
-  expect(sizes.filter((size) => size === 100_000)).toHaveLength(3);
+  expect(sizes.length).toBeLessThan(5);
+  expect(new Set(sizes.slice(0, -1))).toEqual(new Set([1 << 19]));
   expect(progress.at(-1)).toEqual([bytes, bytes]);
   for (const { data } of (await outputsOf(module)).slice(-2)) {
     expect([0, 1, 2].map((third) => data![(third * data!.length) / 3])).toEqual([1, 2, 3]);

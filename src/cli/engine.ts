@@ -1,0 +1,20 @@
+/**
+ * V8 optimizes for programs that run long. By its defaults, optimizing takes as much time as the conversion itself, on
+ * cores that the conversion needs. Flags hold for the whole process, so the command sets them and the library does not.
+ */
+
+import { setFlagsFromString } from "node:v8";
+
+/** Later versions have other flags, and a cheaper tier for code that is only warm. */
+function setOnNode20(flags: string): void {
+  if (process.versions.node.startsWith("20.")) setFlagsFromString(flags);
+}
+
+export function optimizeScriptsSparingly(): void {
+  setOnNode20("--interrupt-budget=200000 --no-turbo-inlining");
+}
+
+/** LiteRT's kernels still are optimized, but no longer the large functions that load a model. */
+export function optimizeWasmSparingly(): void {
+  setOnNode20("--wasm-tiering-budget=150000000");
+}
