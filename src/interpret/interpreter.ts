@@ -14,9 +14,8 @@ import { diagnosed, invalid, unsupported } from "../support/errors.ts";
 import { memoized } from "../support/lists.ts";
 import { quote } from "../support/text.ts";
 import { Constant, smallBytes } from "../tensor/constant.ts";
-import type { Data } from "../tensor/data.ts";
 import { isFloat } from "../tensor/dtype.ts";
-import { realValues } from "../tensor/quantized.ts";
+import { deferredRealValues, realValues } from "../tensor/quantized.ts";
 import {
   describeType,
   detached,
@@ -117,9 +116,8 @@ export class Interpreter {
       this.rounded.set(rounded, element);
       return rounded;
     }
-    const read = (): Data => realValues(given, element).data();
     const widened = memoized(this.widened, element, () => new WeakMap<Constant, Constant>());
-    const real = memoized(widened, given, () => Constant.deferred(element.expressed, given.shape, { read }));
+    const real = memoized(widened, given, () => deferredRealValues(given, element));
     return real.byteLength > smallBytes ? real.alias() : real;
   }
 }

@@ -25,6 +25,8 @@ export interface Quantization<V> {
   /** It writes whole numbers as they are, so one that does not fit wraps round. */
   readonly wraps?: true;
   readonly weights?: Weights;
+  /** The highest rank that the kernel takes in a type, where that is lower than in float32. */
+  readonly maxRank?: Readonly<Partial<Record<ActivationType, number>>>;
   /** Any other reason why the kernel would reject this op when it is quantized, or get it wrong. */
   rejects?(op: V): string | undefined;
 }

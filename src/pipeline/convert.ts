@@ -84,6 +84,7 @@ async function runStages(
     : undefined;
   const placed = job.options.targets && (await import("./stages/placement.ts")).place(module, job);
   if (minRuntime) (await import("./stages/min-runtime.ts")).checkRuntime(module, minRuntime, job);
+  if (quantized) (await import("./quantization/checks.ts")).checkBlocks(module, job);
 
   job.progress("writing", 0);
   const { operators, bytes, minRuntimeVersion } = await write(module, sink, job, placed?.notes ?? []);

@@ -17,8 +17,6 @@ export interface Program {
   readonly script: Script;
 }
 
-const pieceBytes = 1 << 20;
-
 /** Each lane holds the weights twice, as XNNPACK packs them. There are no more lanes than fit in this. */
 const mostBytes = 4 * 2 ** 30;
 
@@ -88,13 +86,12 @@ class Lane {
   private async load(program: Program, inputs: readonly RawTensor[]): Promise<void> {
     const { observer } = this;
     this.program = undefined;
+    // One buffer goes to and fro, as fresh memory for each piece would take longer than the copying.
+    let buffer = new ArrayBuffer(0);
     const write = async (chunk: Uint8Array): Promise<void> => {
-      const sent: unknown[] = [];
-      for (let start = 0; start < chunk.length; start += pieceBytes) {
-        const piece = chunk.slice(start, start + pieceBytes);
-        sent.push(observer.append(transfer(piece, [piece.buffer])));
-      }
-      await Promise.all(sent);
+      if (buffer.byteLength < chunk.length) buffer = new ArrayBuffer(chunk.length);
+      new Uint8Array(buffer).set(chunk);
+      buffer = await observer.append(transfer(buffer, [buffer]), chunk.length);
     };
     await writeTflite(program.module, { write }, { onStart: (size) => observer.reserve(size) });
     await observer.load(program.script);

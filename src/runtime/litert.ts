@@ -2,13 +2,13 @@
 
 import type { Signature } from "../ir/module.ts";
 import { ConversionError, UsageError } from "../support/errors.ts";
-import { product, sameItems } from "../support/lists.ts";
+import { memoized, product, sameItems } from "../support/lists.ts";
 import { plural, quote, suggest } from "../support/text.ts";
 import { Constant } from "../tensor/constant.ts";
 import { fromBytes } from "../tensor/data.ts";
 import { type DType, dtypes } from "../tensor/dtype.ts";
 import { describeType } from "../tensor/type.ts";
-import type { Entry, InputShapes, OutputShapes } from "./adapt.ts";
+import type { Entry, InputShapes, OutputShapes, Port } from "./adapt.ts";
 import {
   type Bindings,
   borrow,
@@ -104,6 +104,13 @@ function guarded<T>({ log }: Instance, activity: string, call: () => T): T {
   return result;
 }
 
+/** The memory that LiteRT reads an input from. */
+interface HeldInput {
+  readonly dtype: DType;
+  readonly buffer: TensorBuffer;
+  contents?: Constant;
+}
+
 class Model implements LoadedModel {
   readonly signatures: readonly Signature[];
   private readonly instance: Instance;
@@ -112,6 +119,7 @@ class Model implements LoadedModel {
   private readonly compiled: CompiledModel;
   /** The entries whose outputs are known to arrive. */
   private readonly probed = new Set<Entry>();
+  private readonly heldInputs = new Map<Port, HeldInput>();
   /** What `dispose` frees, last first. */
   private readonly owned: Handle[] = [];
 
@@ -201,46 +209,49 @@ class Model implements LoadedModel {
   ): R[] {
     const index = this.entries.indexOf(entry);
     const running = <T>(step: () => T): T => guarded(this.instance, `run ${quote(entry.key)}`, step);
-    const buffers: TensorBuffer[] = [];
+    const outputs = running(() => compiled.run(index, this.buffersFor(entry, inputs)));
     try {
-      running(() => {
-        inputs.forEach((input, position) => {
-          const type = this.model.getInputTensorType(index, position);
-          buffers.push(borrow(type, () => this.allocate(type, input, entry.inputs[position])));
-          this.copyIn(buffers[position], input);
-        });
-        for (const output of compiled.run(index, buffers)) buffers.push(output);
-      });
       return running(() =>
-        buffers
-          .slice(inputs.length)
-          .map((buffer, position) => this.lend(buffer, (output) => visitor(output, position))),
+        outputs.map((buffer, position) => this.lend(buffer, (output) => visitor(output, position))),
       );
     } finally {
-      for (const buffer of buffers) buffer.delete();
+      for (const buffer of outputs) buffer.delete();
     }
   }
 
-  /** LiteRT itself checks nothing, and would take the bytes of any tensor. */
-  private allocate(
-    declared: RankedType,
-    input: Constant,
-    { name, shape }: Entry["inputs"][number],
-  ): TensorBuffer {
+  /** An input that is the same as in the last call, as much of a loop's state is, is not copied again. */
+  private buffersFor(entry: Entry, inputs: readonly Constant[]): TensorBuffer[] {
+    return inputs.map((input, position) => {
+      const port = entry.inputs[position];
+      const held = memoized(this.heldInputs, port, (): HeldInput => {
+        const type = this.model.getInputTensorType(this.entries.indexOf(entry), position);
+        return borrow(type, () => ({
+          dtype: dtypeOf(type),
+          buffer: this.own(this.allocate(type, port.shape)),
+        }));
+      });
+      // LiteRT itself checks nothing, and would take the bytes of any tensor.
+      if (input.dtype !== held.dtype || !sameItems(input.shape, port.shape)) {
+        const wanted = describeType({ element: held.dtype, shape: port.shape });
+        throw new UsageError(
+          `the input ${quote(port.name)} must be ${wanted}, not ${describeType(input.type)}`,
+        );
+      }
+      if (held.contents !== input) this.copyIn(held.buffer, input);
+      held.contents = input;
+      return held.buffer;
+    });
+  }
+
+  private allocate(declared: RankedType, shape: readonly number[]): TensorBuffer {
     const { wasm, environment } = this.instance;
-    const element = dtypeOf(declared);
-    if (input.dtype !== element || !sameItems(input.shape, shape)) {
-      const wanted = describeType({ element, shape });
-      throw new UsageError(`the input ${quote(name)} must be ${wanted}, not ${describeType(input.type)}`);
-    }
+    const bytes = product(shape) * dtypes[dtypeOf(declared)].bytes;
     const memory = wasm.LiteRtTensorBufferType.HOST_MEMORY;
     const dims = new wasm.VectorInt32();
     for (const dim of shape) dims.push_back(dim);
     const layout = borrow(dims, () => wasm.LiteRtLayout.create(dims));
     const type = borrow(layout, () => wasm.LiteRtRankedTensorType.create(declared.elementType(), layout));
-    return borrow(type, () =>
-      wasm.LiteRtTensorBuffer.createManaged(environment, memory, type, input.byteLength),
-    );
+    return borrow(type, () => wasm.LiteRtTensorBuffer.createManaged(environment, memory, type, bytes));
   }
 
   private copyIn(buffer: TensorBuffer, input: Constant): void {

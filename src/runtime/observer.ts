@@ -1,5 +1,6 @@
 /** Runs a model in LiteRT and takes statistics of its tensors. Its methods take and give only what a thread can post. */
 
+import { transfer } from "comlink";
 import { Collector } from "../math/statistics/collector.ts";
 import type { Statistics } from "../math/statistics/measures.ts";
 import { lazy, product } from "../support/lists.ts";
@@ -36,8 +37,10 @@ export class Observer {
     this.reservation = (await this.runtime()).reserve(size);
   }
 
-  append(piece: Uint8Array): void {
-    this.reservation!.append(piece);
+  /** The buffer goes back, to be filled again. */
+  append(buffer: ArrayBuffer, length: number): ArrayBuffer {
+    this.reservation!.append(new Uint8Array(buffer, 0, length));
+    return transfer(buffer, [buffer]);
   }
 
   /** The model has a signature, at fixed sizes, for each run in the script. */
@@ -56,7 +59,10 @@ export class Observer {
     const { steps, returned } = this.script!;
     const call = new Call(this.model!, inputs, this.collector);
     call.follow(steps);
-    return returned.map((register) => call.registers[register]);
+    return returned.map((register) => {
+      const tensor = call.registers[register];
+      return { dtype: tensor.dtype, shape: tensor.shape, bytes: tensor.bytes() };
+    });
   }
 
   /** What was measured since the last time. */
@@ -68,13 +74,13 @@ export class Observer {
 }
 
 class Call {
-  readonly registers: RawTensor[];
+  readonly registers: Constant[];
   private readonly model: LoadedModel;
   private readonly collector: Collector | undefined;
 
   constructor(model: LoadedModel, inputs: readonly RawTensor[], collector?: Collector) {
     this.model = model;
-    this.registers = [...inputs];
+    this.registers = inputs.map(constantFrom);
     this.collector = collector;
   }
 
@@ -88,33 +94,35 @@ class Call {
       case "run":
         return this.run(step);
       case "set":
-        return void (registers[step.register] = step.tensor);
+        return void (registers[step.register] = constantFrom(step.tensor));
       case "copy":
         return step.from
           .map((register) => registers[register])
           .forEach((tensor, position) => (registers[step.to[position]] = tensor));
       case "observe": {
-        const { shape, bytes } = registers[step.register];
-        return this.collector?.observe(step.probes, shape, bytes);
+        const tensor = registers[step.register];
+        return this.collector?.observe(step.probes, tensor.shape, tensor.bytes());
       }
       case "loop":
-        for (this.follow(step.condition); registers[step.test].bytes[0]; this.follow(step.condition)) {
+        for (this.follow(step.condition); registers[step.test].bytes()[0]; this.follow(step.condition)) {
           this.follow(step.body);
         }
     }
   }
 
   private run({ signature, inputs, watches }: Extract<Step, { kind: "run" }>): void {
-    const constants = inputs.map((register) => {
-      const { dtype, shape, bytes } = this.registers[register];
-      return Constant.view(dtype, shape, bytes);
-    });
+    const constants = inputs.map((register) => this.registers[register]);
     this.model.visit(signature, constants, (output, position) => {
       const { parts, register } = watches[position];
       let end = 0;
       for (const { shape, probes } of parts)
         this.collector?.observe(probes, shape, output.bytes.subarray(end, (end += 4 * product(shape))));
-      if (register !== undefined) this.registers[register] = { ...output, bytes: output.bytes.slice() };
+      if (register !== undefined)
+        this.registers[register] = constantFrom({ ...output, bytes: output.bytes.slice() });
     });
   }
+}
+
+function constantFrom({ dtype, shape, bytes }: RawTensor): Constant {
+  return Constant.view(dtype, shape, bytes);
 }

@@ -22,6 +22,11 @@ export function realValues(given: Constant, element: QuantizedElement): Constant
   return Constant.of(element.expressed, given.shape, values);
 }
 
+/** As `realValues`, but worked out only when they are read. */
+export function deferredRealValues(given: Constant, element: QuantizedElement): Constant {
+  return Constant.deferred(element.expressed, given.shape, { read: () => realValues(given, element).data() });
+}
+
 /** As `storedValues`, for a tensor of any type. */
 export function asStored(real: Constant, { element }: TensorType): Constant {
   return isQuantized(element) ? storedValues(real, element) : real;

@@ -145,3 +145,11 @@ test.each([
     expectClose(await runTflite(old.file, inputs), await runTflite(recent.file, inputs), 0.02);
   },
 );
+
+test("weights in blocks are warned of only if the file has them", async () => {
+  const options = { quantize: "dynamic", weightBits: 4, blockSize: 32 } as const;
+  const warnsOfBlocks = async (more: object) =>
+    (await converted(wideDense, { ...options, ...more })).warnings.some((text) => text.includes("in blocks"));
+  expect(await warnsOfBlocks({})).toBe(true);
+  expect(await warnsOfBlocks({ targets: ["GPU", "CPU"] })).toBe(false);
+});

@@ -3,23 +3,17 @@
 import * as attr from "../../ir/attribute-specs.ts";
 import * as m from "../../math/index.ts";
 import { invalid, unsupported } from "../../support/errors.ts";
-import { Constant as Tensor } from "../../tensor/constant.ts";
 import { type DType, isFloat } from "../../tensor/dtype.ts";
-import { realValues } from "../../tensor/quantized.ts";
-import { dtypeOf, isQuantized, type QuantizedElement, tensorType } from "../../tensor/type.ts";
+import { deferredRealValues } from "../../tensor/quantized.ts";
+import { dtypeOf, isQuantized, tensorType } from "../../tensor/type.ts";
 import { declaredElement, result_type } from "./declared.ts";
 import { dialect } from "./dialect.ts";
-
-/** What a quantized tensor stands for, given its stored integers or real numbers to round. Nothing is read yet. */
-export function realNumbers(given: Tensor, element: QuantizedElement): Tensor {
-  return Tensor.deferred(element.expressed, given.shape, { read: () => realValues(given, element).data() });
-}
 
 /** Of a quantized constant, `value` holds the stored integers. */
 export const Constant = dialect.op("constant", {
   attributes: { value: attr.tensor(), result_type },
   compute: (_, { value, result_type: { type } }) =>
-    isQuantized(type.element) ? realNumbers(value, type.element) : value,
+    isQuantized(type.element) ? deferredRealValues(value, type.element) : value,
 });
 
 /** Anything but zero is true, NaN too. */

@@ -142,7 +142,7 @@ export const Softmax = dialect.op("softmax", {
   builtin: {
     name: "SOFTMAX",
     code: 25,
-    quantization: { ...toProbabilities, sharpness: ({ beta }) => beta },
+    quantization: { ...toProbabilities, sharpness: ({ beta }) => beta, maxRank: { i16: 4 } },
     since: "1.5",
     options: [9, "beta"],
     versions: integerVersions("1.14", "2.3"),

@@ -21,6 +21,7 @@ import { repeat } from "../../support/lists.ts";
 import { quote } from "../../support/text.ts";
 import { Constant } from "../../tensor/constant.ts";
 import { integerRange } from "../../tensor/dtype.ts";
+import { deferredRealValues } from "../../tensor/quantized.ts";
 import { isQuantized, type QuantizedElement, realType, sameElement, tensorType } from "../../tensor/type.ts";
 import { toBuiltins } from "../primitives/index.ts";
 
@@ -43,7 +44,7 @@ function rangeOf({ range, storage }: QuantizedElement): readonly [least: number,
 
 /** The nearest real numbers that the type can stand for. */
 function rounded(x: m.Term, element: QuantizedElement, b: Builder): m.Term {
-  if (x instanceof Constant) return hlo.realNumbers(x, element);
+  if (x instanceof Constant) return deferredRealValues(x, element);
   const { scales, zeroPoints, axis, expressed } = element;
   const perChannel = (numbers: readonly number[]): Constant =>
     Constant.of(

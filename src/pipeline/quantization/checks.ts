@@ -61,8 +61,9 @@ export function checkFloats(floats: ReadonlyMap<Operation, string>, hasRanges: b
   );
 }
 
+/** It follows the fitting to a device, which may unpack the blocks. */
 export function checkBlocks(quantized: Module, job: Job): void {
-  // The model will be fitted to a runtime that was named.
+  // A runtime that was named has been seen to.
   if (job.options.minRuntime) return;
   if (quantized.body.walk().some(({ results }) => results.some(({ type }) => isBlockwise(type)))) {
     job.warn(

@@ -9,8 +9,7 @@ import { merge, type Statistics } from "../../math/statistics/measures.ts";
 import type { Lanes } from "../../runtime/lanes.ts";
 import type { RawTensor } from "../../runtime/litert.ts";
 import { Constant } from "../../tensor/constant.ts";
-import { realValues, storedValues } from "../../tensor/quantized.ts";
-import { isQuantized } from "../../tensor/type.ts";
+import { asReal, asStored } from "../../tensor/quantized.ts";
 import type { Probes } from "../../transforms/quantize/probes.ts";
 import { type Split, split, unsplit } from "./split.ts";
 
@@ -91,8 +90,7 @@ export class Executor {
     if (!plan.program) return { call, plan, returned: Promise.resolve([]) };
     const { arguments: parameters } = this.entries[call.entry].regions[0];
     const inputs = plan.taken.map((index): RawTensor => {
-      const { element } = parameters[index].type;
-      const stored = isQuantized(element) ? storedValues(call.inputs[index], element) : call.inputs[index];
+      const stored = asStored(call.inputs[index], parameters[index].type);
       return { dtype: stored.dtype, shape: stored.shape, bytes: new Uint8Array(stored.bytes()) };
     });
     const returned = this.options
@@ -127,10 +125,8 @@ export class Executor {
     const returned = await promised;
     const plan = returned ? intended : unsplit(this.entries[call.entry]);
     const scope = new Map<Value, Constant>();
-    const hold = (value: Value, constant: Constant): void => {
-      const { element } = value.type;
-      scope.set(value, isQuantized(element) ? realValues(constant, element) : constant);
-    };
+    const hold = (value: Value, constant: Constant): void =>
+      void scope.set(value, asReal(constant, value.type));
     for (const value of this.entries[call.entry].regions[0].arguments) {
       hold(value, call.inputs[value.index]);
       this.observe(value, scope.get(value)!);

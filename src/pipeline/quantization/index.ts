@@ -12,7 +12,7 @@ import { equalizeChannels } from "../../transforms/quantize/equalize.ts";
 import { operatorName } from "../../transforms/quantize/kernels.ts";
 import type { Job } from "../job.ts";
 import { aimsAtXnnpack } from "../options.ts";
-import { checkBlocks, checkFloats, checkNoise, checkWishes } from "./checks.ts";
+import { checkFloats, checkNoise, checkWishes } from "./checks.ts";
 import { gatherEvidence } from "./evidence.ts";
 import type { Outcome } from "./executor.ts";
 import { layerNoise, outputNoise } from "./noise.ts";
@@ -43,7 +43,6 @@ export async function quantize(
     needed,
   } = references.length > 0 ? quantizer.copy(kept) : quantizer.inPlace();
   checkFloats(floats, hasRanges, job);
-  checkBlocks(quantized, job);
 
   job.progress("checking");
   // Layers are compared with the float model's one for one, so that comes before they are respelled.

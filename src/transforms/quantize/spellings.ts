@@ -12,13 +12,10 @@ import { decline, type Rule, rule } from "../../rewrite/rule.ts";
 import { Constant } from "../../tensor/constant.ts";
 import { product, sameItems } from "../../support/lists.ts";
 import { isFixed } from "../../tensor/size.ts";
-import { integerObjection, isFloat } from "./kernels.ts";
+import { integerObjection, isFloat, kernelOf } from "./kernels.ts";
 
 /** The type in which an op is to compute, if that is an integer. */
 export type WantedType = (op: Operation) => ActivationType | undefined;
-
-/** The highest rank that the int16 kernel of `SOFTMAX` takes. The others take any. */
-const highestInt16Softmax = 4;
 
 const number = (value: number): Constant => Constant.scalar("f32", value);
 const times = (b: Builder, lhs: Input, rhs: Input): m.Term => b.op(tfl.Mul, { lhs, rhs });
@@ -96,10 +93,9 @@ export function spellingRules(wanted: WantedType): Rule[] {
 
     rule("flatten-softmax", tfl.Softmax, {
       match({ op, input }) {
-        const rank = input.type.shape?.length ?? 0;
-        return wanted(op) === "i16" && isFloat(input) && rank > highestInt16Softmax
-          ? { op, input }
-          : undefined;
+        const type = wanted(op);
+        const highest = (type && kernelOf(op)?.maxRank?.[type]) ?? Infinity;
+        return isFloat(input) && (input.type.shape?.length ?? 0) > highest ? { op, input } : undefined;
       },
       rewrite({ op, input }, b) {
         const sizes = m.sizesOf(b.term(input));

@@ -7,7 +7,7 @@ import * as m from "../../math/index.ts";
 import { constantOf, producer } from "../../rewrite/match.ts";
 import { decline, type Rule, rule, ruleForAny } from "../../rewrite/rule.ts";
 import { Constant } from "../../tensor/constant.ts";
-import { realValues } from "../../tensor/quantized.ts";
+import { deferredRealValues } from "../../tensor/quantized.ts";
 import { isQuantized, type QuantizedElement, tensorType } from "../../tensor/type.ts";
 import { elementWith, type Interval } from "./intervals.ts";
 import { isFloat } from "./kernels.ts";
@@ -59,8 +59,7 @@ export function unpackWeights(isWanted: (op: Operation) => boolean): Rule {
       return stored && result.uses.every(({ user }) => isWanted(user)) ? { stored, element } : undefined;
     },
     rewrite({ stored, element }) {
-      if (!isQuantized(element)) return m.cast(stored, "f32");
-      return Constant.deferred("f32", stored.shape, { read: () => realValues(stored, element).data() });
+      return m.cast(isQuantized(element) ? deferredRealValues(stored, element) : stored, "f32");
     },
   });
 }
