@@ -1,4 +1,4 @@
-// Kernels that move, scale and check weights. Addresses and strides are in bytes.
+// Kernels that move and scale weights. Addresses and strides are in bytes.
 
 /** A tile of a transposition is this many rows of one cache line each. */
 const tileRows: usize = 64;
@@ -104,47 +104,4 @@ function multiplyAll(data: usize, factor: f32, count: usize): void {
   const end = data + count * 4;
   for (; data + 16 <= end; data += 16) v128.store(data, f32x4.mul(v128.load(data), factors));
   for (; data < end; data += 4) store<f32>(data, load<f32>(data) * factor);
-}
-
-/**
- * Divides `words` of 16 bytes by a multiple of CRC-32C's polynomial, which leaves their checksum to the last 209.
- * The multiple is x²⁰⁹ + x¹⁴⁴ + x⁵⁴ + x³⁹ + x¹⁴ + 1. Squaring it gives another, so x can stand for a whole word, and
- * each step is five XORs where a table would take sixteen lookups. The 209 words before `data` must be zero.
- */
-export function shortenForChecksum(data: usize, words: usize): void {
-  const end = data + words * 16;
-  const remainder = end - 209 * 16;
-  for (let far = data - 209 * 16; far + 209 * 16 < remainder; far += 16) {
-    const early = v128.xor(v128.xor(v128.load(far), v128.load(far, 14 * 16)), v128.load(far, 39 * 16));
-    const late = v128.xor(
-      v128.xor(v128.load(far, 54 * 16), v128.load(far, 144 * 16)),
-      v128.load(far, 209 * 16),
-    );
-    v128.store(far, v128.xor(early, late), 209 * 16);
-  }
-  // The remainder is not divided further, so only what lies before it reaches into it.
-  for (let at = remainder; at < end; at += 16) v128.store(at, reduced(at, remainder));
-}
-
-function reduced(at: usize, limit: usize): v128 {
-  let word = v128.xor(v128.load(at), v128.load(at - 209 * 16));
-  if (at - 195 * 16 < limit) word = v128.xor(word, v128.load(at - 195 * 16));
-  if (at - 170 * 16 < limit) word = v128.xor(word, v128.load(at - 170 * 16));
-  if (at - 155 * 16 < limit) word = v128.xor(word, v128.load(at - 155 * 16));
-  if (at - 65 * 16 < limit) word = v128.xor(word, v128.load(at - 65 * 16));
-  return word;
-}
-
-/** Mixes `length` bytes into a number. */
-export function hash(data: usize, length: usize): u32 {
-  const end = data + length;
-  let state = <u32>length;
-  for (; data + 4 <= end; data += 4) state = mixed(state, load<u32>(data));
-  for (; data < end; data++) state = mixed(state, load<u8>(data));
-  return state;
-}
-
-function mixed(state: u32, word: u32): u32 {
-  const product = (state ^ word) * 0x9e3779b1;
-  return product ^ (product >>> 15);
 }

@@ -74,7 +74,7 @@ export class Rewriter extends Builder {
     }
   }
 
-  /** Takes back an op with no regions that has just been made. The ops that give its operands stay, used or not. */
+  /** Removes one op, and nothing in its regions. The ops that give its operands stay, used or not. */
   withdraw(op: Operation): void {
     op.parent!.remove(op);
     op.dropOperands();

@@ -1,7 +1,7 @@
 /** Zip archives. A stored entry stays a range of the file, which is why the directory is read here. */
 
 import { Inflate, inflateSync } from "fflate";
-import { createCRC32, type IHasher } from "hash-wasm";
+import { Crc, crc32 } from "../../math/bulk/crc.ts";
 import { diagnosed } from "../../support/errors.ts";
 import { type ByteSource, chunksOf, readAll } from "../../support/io.ts";
 import { limits } from "../../support/limits.ts";
@@ -41,12 +41,12 @@ export async function zipEntries(file: ByteSource, name: string): Promise<Entry[
   const listings = filesOf(file);
   const unpacked = listings.reduce((total, { size }) => total + size, 0);
   checkExpansion(file.size, unpacked);
-  const hasher = await createCRC32();
+  const crc = await Crc.create(crc32);
   return listings.map((listing) => ({
     path: listing.path,
     open() {
       try {
-        return openEntry(file, listing, hasher);
+        return openEntry(file, listing, crc);
       } catch (error) {
         throw diagnosed(error, { file: printable(name) });
       }
@@ -56,11 +56,11 @@ export async function zipEntries(file: ByteSource, name: string): Promise<Entry[
 
 /** For a reader that needs no file in memory all at once, which is why they may unpack to any size. */
 export async function zipStreams(file: ByteSource): Promise<StreamedEntry[]> {
-  const hasher = await createCRC32();
+  const crc = await Crc.create(crc32);
   return filesOf(file).map((listing) => ({
     path: listing.path,
     size: listing.size,
-    pieces: () => streamEntry(file, listing, hasher),
+    pieces: () => streamEntry(file, listing, crc),
   }));
 }
 
@@ -133,11 +133,11 @@ function packedBytesOf(file: ByteSource, listing: Listing): ByteSource {
   return rangeOf(file, start, listing.packedSize);
 }
 
-function openEntry(file: ByteSource, listing: Listing, hasher: IHasher): ByteSource {
+function openEntry(file: ByteSource, listing: Listing, crc: Crc): ByteSource {
   const packed = packedBytesOf(file, listing);
   const contents = listing.method === methods.stored ? packed : inflate(packed, listing);
   // For a .keras file, this is the only check that its weights get.
-  if (checksumOf(contents, hasher) !== listing.checksum) damaged(`${quote(listing.path)} fails its checksum`);
+  if (checksumOf(contents, crc) !== listing.checksum) damaged(`${quote(listing.path)} fails its checksum`);
   return contents;
 }
 
@@ -151,16 +151,15 @@ function inflate(packed: ByteSource, { path, size }: Listing): ByteSource {
   }
 }
 
-function* streamEntry(file: ByteSource, listing: Listing, hasher: IHasher): Generator<Uint8Array> {
+function* streamEntry(file: ByteSource, listing: Listing, crc: Crc): Generator<Uint8Array> {
   const packed = packedBytesOf(file, listing);
-  // Several entries are read in turns, so each keeps its own state of the one hasher.
-  let state = hasher.init().save();
+  let checksum = 0;
   let left = listing.size;
   for (const piece of listing.method === methods.stored ? piecesOf(packed) : inflatePieces(packed, listing)) {
-    state = hasher.load(state).update(piece).save();
+    checksum = crc.of(piece, checksum);
     left -= piece.length;
     // Checked ahead of the last piece, as a reader that has all it needs does not come back.
-    if (left <= 0 && Number.parseInt(hasher.digest("hex"), 16) !== listing.checksum) {
+    if (left <= 0 && checksum !== listing.checksum) {
       damaged(`${quote(listing.path)} fails its checksum`);
     }
     yield piece;
@@ -181,8 +180,8 @@ function* inflatePieces(packed: ByteSource, { path }: Listing): Generator<Uint8A
   }
 }
 
-function checksumOf(file: ByteSource, hasher: IHasher): number {
-  hasher.init();
-  for (const chunk of chunksOf(file)) hasher.update(chunk);
-  return Number.parseInt(hasher.digest("hex"), 16);
+function checksumOf(file: ByteSource, crc: Crc): number {
+  let checksum = 0;
+  for (const chunk of chunksOf(file)) checksum = crc.of(chunk, checksum);
+  return checksum;
 }

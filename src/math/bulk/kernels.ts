@@ -14,7 +14,16 @@ export interface Kernels {
     scratch: Address,
   ): void;
   scale(data: Address, first: number, count: number, factors: Address, channels: number, inner: number): void;
-  shortenForChecksum(data: Address, words: number): void;
+
+  shortenForChecksum(
+    data: Address,
+    words: number,
+    degree: number,
+    a: number,
+    b: number,
+    c: number,
+    d: number,
+  ): void;
   hash(data: Address, length: number): number;
 
   multiplyByRows(
