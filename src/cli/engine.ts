@@ -14,7 +14,7 @@ export function optimizeScriptsSparingly(): void {
   setOnNode20("--interrupt-budget=200000 --no-turbo-inlining");
 }
 
-/** LiteRT's kernels still are optimized, but no longer the large functions that load a model. */
+/** LiteRT's kernels are still optimized, but not the large functions that load a model. What never runs is not checked. */
 export function optimizeWasmSparingly(): void {
-  setOnNode20("--wasm-tiering-budget=150000000");
+  setOnNode20("--wasm-tiering-budget=150000000 --wasm-lazy-validation");
 }
