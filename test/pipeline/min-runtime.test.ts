@@ -149,7 +149,9 @@ test.each([
 test("weights in blocks are warned of only if the file has them", async () => {
   const options = { quantize: "dynamic", weightBits: 4, blockSize: 32 } as const;
   const warnsOfBlocks = async (more: object) =>
-    (await converted(wideDense, { ...options, ...more })).warnings.some((text) => text.includes("in blocks"));
+    (await converted(wideDense, { ...options, ...more })).warnings.some((text) =>
+      text.includes("2.19 and earlier crash"),
+    );
   expect(await warnsOfBlocks({})).toBe(true);
   expect(await warnsOfBlocks({ targets: ["GPU", "CPU"] })).toBe(false);
 });

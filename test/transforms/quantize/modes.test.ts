@@ -41,7 +41,7 @@ test.each([
   const { sqnr, bytes, warnings, report } = await quantized(network, image, options);
   expect(await sqnr()).toBeGreaterThan(least);
   expect(bytes.length).toBeLessThan(share * float.bytes.length);
-  expect(warnings).toEqual("blockSize" in options ? [expect.stringContaining("2.19 and earlier crash")] : []);
+  expect(warnings).toEqual([]);
   expect(report.outputs[0].sqnr).toBeGreaterThan(least);
 });
 
