@@ -43,6 +43,6 @@ function explain(error: unknown): number {
 process.stdout.on("error", (error) => {
   if (errorCode(error) !== "EPIPE") process.exit(explain(explained(error, "write", "standard output")));
 });
-// Left to itself, Node would first take its heap apart, which is a twentieth of a small conversion.
+// Left to itself, Node would first take its heap apart.
 process.once("beforeExit", () => process.exit());
 program.parseAsync().catch((error: unknown) => (process.exitCode = explain(error)));

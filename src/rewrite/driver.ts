@@ -7,6 +7,7 @@ import { isDead } from "../ir/effects.ts";
 import type { Block, Operation } from "../ir/operation.ts";
 import type { OpRecord } from "../ir/record.ts";
 import { ConversionError, diagnosed, Unsupported } from "../support/errors.ts";
+import { memoized } from "../support/lists.ts";
 import { describeType, isQuantized, refine } from "../tensor/type.ts";
 import { Rewriter } from "./rewriter.ts";
 import { Declined, type Rule } from "./rule.ts";
@@ -121,7 +122,10 @@ class Driver extends Rewriter {
 
   /** Applies the first rule that matches, and returns whether there was one. */
   private rewrite(op: Operation): boolean {
-    const rules = this.rulesByRoot.get(op.record) ?? this.index(op.record);
+    const { record } = op;
+    const rules = memoized(this.rulesByRoot, record, () =>
+      this.rules.filter((rule) => rule.isRootedAt(record)),
+    );
     const { admits, trace, refusals } = this.options;
     if (rules.length === 0 || admits?.(op) === false) return false;
     for (let position = 0; position < rules.length; position++) {
@@ -139,12 +143,6 @@ class Driver extends Rewriter {
       return true;
     }
     return false;
-  }
-
-  private index(record: OpRecord): readonly Rule[] {
-    const rules = this.rules.filter((rule) => rule.isRootedAt(record));
-    this.rulesByRoot.set(record, rules);
-    return rules;
   }
 
   /** Builds a replacement. If a lowering refuses midway, what was built is taken back. */

@@ -63,11 +63,6 @@ export class Rewriter extends Builder {
     const doomed = [root];
     for (let op = doomed.pop(); op; op = doomed.pop()) {
       if (op.parent === undefined) continue;
-      if (op.regions.length === 0) {
-        this.withdraw(op);
-        this.release(op.operands, doomed);
-        continue;
-      }
       const ops = withNested(op);
       for (const each of ops) this.withdraw(each);
       for (const each of ops) this.release(each.operands, doomed);

@@ -209,8 +209,10 @@ class Model implements LoadedModel {
   ): R[] {
     const index = this.entries.indexOf(entry);
     const running = <T>(step: () => T): T => guarded(this.instance, `run ${quote(entry.key)}`, step);
-    const outputs = running(() => compiled.run(index, this.buffersFor(entry, inputs)));
+    let outputs: TensorBuffer[] = [];
     try {
+      // A run that fails only prints its error, and still gives buffers that must be freed.
+      running(() => (outputs = compiled.run(index, this.buffersFor(entry, inputs))));
       return running(() =>
         outputs.map((buffer, position) => this.lend(buffer, (output) => visitor(output, position))),
       );

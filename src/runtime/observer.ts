@@ -4,7 +4,7 @@ import { transfer } from "comlink";
 import { Collector } from "../math/statistics/collector.ts";
 import type { Statistics } from "../math/statistics/measures.ts";
 import { lazy, product } from "../support/lists.ts";
-import { Constant } from "../tensor/constant.ts";
+import type { Constant } from "../tensor/constant.ts";
 import {
   type LoadedModel,
   type RawTensor,
@@ -13,6 +13,7 @@ import {
   startRuntime,
   type WasmLoader,
 } from "./litert.ts";
+import { constantFrom, rawFrom } from "./raw-tensors.ts";
 import type { Script, Step } from "./steps.ts";
 
 export class Observer {
@@ -59,10 +60,11 @@ export class Observer {
     const { steps, returned } = this.script!;
     const call = new Call(this.model!, inputs, this.collector);
     call.follow(steps);
-    return returned.map((register) => {
-      const tensor = call.registers[register];
-      return { dtype: tensor.dtype, shape: tensor.shape, bytes: tensor.bytes() };
-    });
+    const tensors = returned.map((register) => rawFrom(call.registers[register]));
+    return transfer(
+      tensors,
+      tensors.map(({ bytes }) => bytes.buffer as ArrayBuffer),
+    );
   }
 
   /** What was measured since the last time. */
@@ -121,8 +123,4 @@ class Call {
         this.registers[register] = constantFrom({ ...output, bytes: output.bytes.slice() });
     });
   }
-}
-
-function constantFrom({ dtype, shape, bytes }: RawTensor): Constant {
-  return Constant.view(dtype, shape, bytes);
 }

@@ -106,8 +106,9 @@ export class Graph {
   constructor(messages: readonly Message[]) {
     this.nodes = messages.map((message, position) => {
       const node = new Node(message, position);
-      if (this.byName.set(node.name, node).size > position) return node;
-      throw new ConversionError(`two nodes are named ${quote(node.name)}`);
+      if (this.byName.has(node.name)) throw new ConversionError(`two nodes are named ${quote(node.name)}`);
+      this.byName.set(node.name, node);
+      return node;
     });
   }
 

@@ -189,11 +189,11 @@ export class Fields extends Cursor {
   hasKey(key: string): boolean {
     const { buf } = this.pbf;
     const start = this.payloadStart;
+    // `Message.string` would move the probe, which this may be.
     if (buf[start] !== keyTag || buf[start + 1] >= 0x80)
       return (this.message().find(1)?.string() ?? "") === key;
     if (buf[start + 1] !== key.length) return false;
-    for (let at = 0, { length } = key; at < length; at++)
-      if (buf[start + 2 + at] !== key.charCodeAt(at)) return false;
+    for (let at = 0; at < key.length; at++) if (buf[start + 2 + at] !== key.charCodeAt(at)) return false;
     return true;
   }
 

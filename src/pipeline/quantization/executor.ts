@@ -8,7 +8,8 @@ import { Collector } from "../../math/statistics/collector.ts";
 import { merge, type Statistics } from "../../math/statistics/measures.ts";
 import type { Lanes } from "../../runtime/lanes.ts";
 import type { RawTensor } from "../../runtime/litert.ts";
-import { Constant } from "../../tensor/constant.ts";
+import { constantFrom, rawFrom } from "../../runtime/raw-tensors.ts";
+import type { Constant } from "../../tensor/constant.ts";
 import { asReal, asStored } from "../../tensor/quantized.ts";
 import type { Probes } from "../../transforms/quantize/probes.ts";
 import { type Split, split, unsplit } from "./split.ts";
@@ -89,10 +90,7 @@ export class Executor {
     const plan = this.planFor(call);
     if (!plan.program) return { call, plan, returned: Promise.resolve([]) };
     const { arguments: parameters } = this.entries[call.entry].regions[0];
-    const inputs = plan.taken.map((index): RawTensor => {
-      const stored = asStored(call.inputs[index], parameters[index].type);
-      return { dtype: stored.dtype, shape: stored.shape, bytes: new Uint8Array(stored.bytes()) };
-    });
+    const inputs = plan.taken.map((index) => rawFrom(asStored(call.inputs[index], parameters[index].type)));
     const returned = this.options
       .lanes!.at(lane)
       .run(plan.program, inputs)
@@ -132,9 +130,7 @@ export class Executor {
       this.observe(value, scope.get(value)!);
     }
     for (const [value, known] of plan.known) hold(value, known.alias());
-    returned?.forEach(({ dtype, shape, bytes }, position) =>
-      hold(plan.returned[position], Constant.view(dtype, shape, bytes)),
-    );
+    returned?.forEach((tensor, position) => hold(plan.returned[position], constantFrom(tensor)));
     this.interpreter.resume(plan.rest, scope);
     return { call, values: this.wanted[call.entry].map((value) => scope.get(value)!) };
   }

@@ -9,6 +9,7 @@ import { Block, type Operation, type Value } from "../../ir/operation.ts";
 import type { Term } from "../../math/primitive.ts";
 import { Rewriter } from "../../rewrite/rewriter.ts";
 import { maySizeLate } from "../../runtime/lanes.ts";
+import { rawFrom } from "../../runtime/raw-tensors.ts";
 import type { Step } from "../../runtime/steps.ts";
 import { ConversionError } from "../../support/errors.ts";
 import { memoized } from "../../support/lists.ts";
@@ -215,15 +216,10 @@ export class Staging {
     const { producer } = value;
     const place = producer?.record === tfl.QConst ? tfl.QConst.view(producer).value : this.places.get(value);
     if (!(place instanceof Constant)) return place;
-    const { dtype, shape } = place;
-    const type = tensorType(value.type.element, shape);
+    const type = tensorType(value.type.element, place.shape);
     if (!crossesToLiteRt(type)) return undefined;
     const register = this.newRegister(type);
-    steps.push({
-      kind: "set",
-      register: register.index,
-      tensor: { dtype, shape, bytes: place.bytes().slice() },
-    });
+    steps.push({ kind: "set", register: register.index, tensor: rawFrom(place) });
     return register;
   }
 
