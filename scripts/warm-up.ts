@@ -1,4 +1,4 @@
-/** Fills the command's code cache, which holds only functions that have run, by converting small models in the usual ways. */
+/** Fills the command's code caches, which hold only functions that have run, by converting small models in the usual ways. */
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -10,18 +10,20 @@ import { writeFiles } from "../test/support/write-files.ts";
 import { commonLayers } from "./warm-up-model.ts";
 
 const image = new Network([1, 8, 8, 32], (n, x) => [n.add(x, n.tanh(n.normalization(n.convolution(x, 3))))]);
-const conversions: [Files, ...string[]][] = [
-  [await commonLayers()],
-  [await commonLayers(), "--quantize", "dynamic"],
-  [await formats.keras(image)],
+/** Each is the script whose cache grows, a model, and flags. */
+const conversions: [string, Files, ...string[]][] = [
+  ["usual", await commonLayers()],
+  ["usual", await commonLayers(), "--quantize", "dynamic"],
+  ["rest", await commonLayers(), "--quantize", "dynamic"],
+  ["rest", await formats.keras(image)],
 ];
 
 const folder = mkdtempSync(join(tmpdir(), "litesmith-"));
 try {
-  for (const [index, [files, ...flags]] of conversions.entries()) {
+  for (const [index, [script, files, ...flags]] of conversions.entries()) {
     const model = writeFiles(join(folder, String(index)), files);
     const words = [manifest.bin.litesmith, "convert", model, "-o", join(folder, "model.tflite"), ...flags];
-    execFileSync(process.execPath, words, { env: { ...process.env, LITESMITH_WARM_UP: "1" } });
+    execFileSync(process.execPath, words, { env: { ...process.env, LITESMITH_WARM_UP: script } });
   }
 } finally {
   rmSync(folder, { recursive: true });

@@ -1,41 +1,38 @@
 #!/usr/bin/env node
-/**
- * Starts the bundled command from V8's code cache, as parsing and compiling it is a quarter of a small conversion.
- * Node 20 keeps no such cache by itself.
- */
+/** Starts the bundled command. Its script `usual` converts a SavedModel, and `rest` is read only if more is needed. */
 
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cachedDataVersionTag } from "node:v8";
-import { Script } from "node:vm";
+import { memoized } from "../support/lists.ts";
+import { CachedScript } from "./cached-script.ts";
 import { optimizeScriptsSparingly } from "./engine.ts";
 
-/** The build sets this. It holds a hash of the bundle, as V8 itself would take the cache of any that is as long. */
-declare const bundleName: string;
+/** The build sets these. Each holds a hash of its script, as V8 itself would take the cache of any that is as long. */
+declare const scriptFiles: Readonly<Record<"usual" | "rest", string>>;
 
-const bundle = join(__dirname, bundleName);
-const cache = `${bundle}.${process.version}-${process.arch}.cache`;
-const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-// The build checks that the bundle is ASCII, which needs no decoding.
-const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
+/** For each chunk of a script, by its path, what gives its exports. */
+type Chunks = Record<string, () => unknown>;
+type Body = (offer: (chunks: Chunks) => void, require: (path: string) => unknown, filename: string) => void;
 
-function save(): void {
-  try {
-    const draft = `${cache}.${process.pid}`;
-    writeFileSync(draft, script.createCachedData());
-    renameSync(draft, cache);
-  } catch {
-    // Where the package cannot be written to, every run compiles.
-  }
+const isConversion = process.argv[2] === "convert";
+const offered: Chunks = {};
+const loaded = new Map<string, unknown>();
+
+/** Returns whether the script's cache is to be saved. It holds the functions that have run, so only a conversion's is. */
+function run(name: keyof typeof scriptFiles): boolean {
+  const script = new CachedScript(join(__dirname, "command", scriptFiles[name]));
+  (script.run() as Body)((chunks) => Object.assign(offered, chunks), load, script.path);
+  // The build adds to a cache, run by run.
+  const isSaved = isConversion && (!script.isFromCache || process.env.LITESMITH_WARM_UP === name);
+  if (isSaved) process.once("exit", (code) => code === 0 && script.saveCache());
+  return isSaved;
 }
 
-(script.runInThisContext() as (load: NodeJS.Require, filename: string) => void)(require, bundle);
+function load(path: string): unknown {
+  if (!/^\.\/[^/]*\.js$/.test(path)) return require(path);
+  if (!(path in offered)) run("rest");
+  return memoized(loaded, path, offered[path]);
+}
 
+const awaitsSaving = run("usual");
 // A cache fits only the flags that it was taken with. That goes for Node's own too, so none changes any sooner.
-if (process.argv[2] === "convert" && (script.cachedDataRejected !== false || process.env.LITESMITH_WARM_UP)) {
-  // The cache holds the functions that have run, so it is taken after a conversion. The build adds to it, run by run.
-  const tag = cachedDataVersionTag();
-  process.once("exit", (code) => code === 0 && cachedDataVersionTag() === tag && save());
-} else if (process.argv[2] === "convert") {
-  optimizeScriptsSparingly();
-}
+if (isConversion && !awaitsSaving) optimizeScriptsSparingly();

@@ -43,8 +43,9 @@ async function readCalibration(
   const sets = [...sources]
     .filter(([path]) => !statistics.includes(path))
     .map(([, source]) => readSamplesAsFlagged(source, flags));
-  if (sets.length > 0) optimizeWasmSparingly();
   const { SampleSets } = await import("../../pipeline/quantization/calls.ts");
+  // Only now, as the script that this import reads has a cache for the flags as they were.
+  if (sets.length > 0) optimizeWasmSparingly();
   return {
     calibration: sets.length > 0 ? new SampleSets(sets) : undefined,
     statistics: statistics.length > 0 ? await Promise.all(statistics.map(readStatistics)) : undefined,

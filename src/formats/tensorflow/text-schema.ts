@@ -1,6 +1,7 @@
 /** The names and types that text format gives the fields that we read. Their numbers are in `schema.ts`. */
 
 import * as schema from "./schema.ts";
+import { ArgDef, AttrValue, FunctionDef, MetaGraphDef, NodeDef, OpDef, TensorInfo, TensorProto } from "./schema.ts";
 
 /** A scalar's kind, or the name of a message below. */
 export type FieldType = "integer" | "bool" | "float" | "double" | "bytes" | "DataType" | (string & {});
@@ -10,8 +11,6 @@ export interface TextMessage {
   /** Fields that are known and of no use to us. Where this is given, any other name is a mistake in the file. */
   readonly skipped?: readonly string[];
 }
-
-const { AttrValue, MetaGraphDef, NodeDef, TensorProto, TensorInfo, FunctionDef, OpDef, ArgDef } = schema;
 
 function mapOf(value: FieldType): TextMessage {
   return {

@@ -16,7 +16,7 @@ import { clusterNameOf, refuse, textOf } from "./marks.ts";
 import { replicate } from "./replicate.ts";
 import { enclose, Scheduler } from "./stages.ts";
 
-const { deviceMarks } = tf;
+const deviceMarks = tf.deviceMarks;
 
 /** For a replicated graph. Marks without a `TPUReplicateMetadata` in their block, or one around it, are left alone. */
 export const formTpuClusters: Pass = {

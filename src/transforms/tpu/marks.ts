@@ -8,7 +8,7 @@ import type { Module } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { ConversionError } from "../../support/errors.ts";
 
-const { deviceMarks } = tf;
+const deviceMarks = tf.deviceMarks;
 
 export function refuse(op: Operation, problem: string, hint = "Export the model again."): never {
   throw new ConversionError(problem, { node: describeOp(op), hint });
