@@ -1,5 +1,32 @@
 // Kernels that sum bytes up.
 
+/** Four tables of 256 words: what each byte adds to a CRC's register once 0, 1, 2 or 3 more have followed it. */
+export function fillChecksumTables(tables: usize, polynomial: u32): void {
+  for (let byte: u32 = 0; byte < 256; byte++) {
+    let register = byte;
+    for (let table: usize = 0; table < 4; table++) {
+      for (let bit = 0; bit < 8; bit++) register = (register >>> 1) ^ (register & 1 ? polynomial : 0);
+      store<u32>(tables + table * 1024 + byte * 4, register);
+    }
+  }
+}
+
+/** A CRC's register after `length` more bytes. */
+export function checksum(tables: usize, register: u32, data: usize, length: usize): u32 {
+  const end = data + length;
+  for (; data + 4 <= end; data += 4) {
+    const word = register ^ load<u32>(data);
+    const low = entry(tables, 3, word) ^ entry(tables, 2, word >>> 8);
+    register = low ^ entry(tables, 1, word >>> 16) ^ entry(tables, 0, word >>> 24);
+  }
+  for (; data < end; data++) register = (register >>> 8) ^ entry(tables, 0, register ^ load<u8>(data));
+  return register;
+}
+
+function entry(tables: usize, table: usize, lowByte: u32): u32 {
+  return load<u32>(tables + table * 1024 + (lowByte & 0xff) * 4);
+}
+
 /**
  * Divides `words` of 16 bytes by x^degree + x^a + x^b + x^c + x^d + 1. If that is a multiple of a CRC's polynomial, it
  * leaves their checksum to the last `degree` words. Squaring the multiple gives another, so x can stand for a whole

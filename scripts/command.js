@@ -109,7 +109,9 @@ async function joinChunks(scriptName, chunks, index, options) {
     name: "from-memory",
     setup({ onResolve, onLoad }) {
       onResolve({ filter: /./ }, ({ path, kind }) =>
-        texts.has(path) && kind !== "dynamic-import" ? { path, namespace: "chunk" } : { path, external: true },
+        texts.has(path) && kind !== "dynamic-import"
+          ? { path, namespace: "chunk" }
+          : { path, external: true },
       );
       onLoad({ filter: /./ }, ({ path }) => ({ contents: texts.get(path) }));
     },

@@ -10,8 +10,19 @@ function setOnNode20(flags: string): void {
   if (process.versions.node.startsWith("20.")) setFlagsFromString(flags);
 }
 
-export function optimizeScriptsSparingly(): void {
-  setOnNode20("--interrupt-budget=200000 --no-turbo-inlining");
+const forConverting = [
+  "--interrupt-budget=200000",
+  "--no-turbo-inlining",
+  "--no-baseline-batch-compilation",
+  // Fresh memory costs more to come by than a small young generation costs to collect.
+  "--semi-space-growth-factor=1",
+  "--no-allocation-site-pretenuring",
+  // Nothing waits on a conversion to respond, so collecting in steps would only add work.
+  "--no-incremental-marking",
+];
+
+export function tuneForConverting(): void {
+  setOnNode20(forConverting.join(" "));
 }
 
 /** LiteRT's kernels are still optimized, but not the large functions that load a model. What never runs is not checked. */

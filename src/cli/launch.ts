@@ -4,7 +4,7 @@
 import { join } from "node:path";
 import { memoized } from "../support/lists.ts";
 import { CachedScript } from "./cached-script.ts";
-import { optimizeScriptsSparingly } from "./engine.ts";
+import { tuneForConverting } from "./engine.ts";
 
 /** The build sets these. Each holds a hash of its script, as V8 itself would take the cache of any that is as long. */
 declare const scriptFiles: Readonly<Record<"usual" | "rest", string>>;
@@ -35,4 +35,4 @@ function load(path: string): unknown {
 
 const awaitsSaving = run("usual");
 // A cache fits only the flags that it was taken with. That goes for Node's own too, so none changes any sooner.
-if (isConversion && !awaitsSaving) optimizeScriptsSparingly();
+if (isConversion && !awaitsSaving) tuneForConverting();

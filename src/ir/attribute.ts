@@ -105,10 +105,13 @@ export function attributesKey(attributes: Attributes): string {
 /** The names of the symbols that attributes refer to. */
 export function symbolsIn(attributes: Attributes): string[] {
   const names: string[] = [];
-  const visit = (attribute: Attribute | undefined): void => {
-    if (attribute instanceof SymbolRef) names.push(attribute.name);
-    else if (isList(attribute) || isDictionary(attribute)) attribute.forEach(visit);
-  };
-  for (const name in attributes) visit(attributes[name]);
+  for (const name in attributes) addSymbols(attributes[name], names);
   return names;
+}
+
+function addSymbols(attribute: Attribute | undefined, names: string[]): void {
+  if (typeof attribute !== "object") return;
+  if (attribute instanceof SymbolRef) names.push(attribute.name);
+  else if (isList(attribute) || isDictionary(attribute))
+    attribute.forEach((item: Attribute) => addSymbols(item, names));
 }

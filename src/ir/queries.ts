@@ -14,13 +14,15 @@ export function operandNamed({ record, operands }: Operation, name: string): Val
 
 /** An entry for each use of the ops' first results. */
 export function usersOf(ops: readonly Operation[]): Operation[] {
-  return ops.flatMap((op) => op.result.uses.map((use) => use.user));
+  const users: Operation[] = [];
+  ops.forEach((op) => op.result.uses.forEach((use) => users.push(use.user)));
+  return users;
 }
 
 /** The op, and those in its regions. */
 export function withNested(op: Operation): Operation[] {
   const ops = [op];
-  for (const region of op.regions) region.walk(ops);
+  for (let index = 0; index < op.regions.length; index++) op.regions[index].walk(ops);
   return ops;
 }
 

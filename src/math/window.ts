@@ -16,13 +16,18 @@ export function extentOf(window: number, dilation: number): number {
   return (window - 1) * dilation + 1;
 }
 
+function mayBePositive(step: Dim): boolean {
+  return !isFixed(step) || step >= 1;
+}
+
 /** The spatial sizes of the result. */
 export function slide(input: Shape, window: Shape, { strides, dilations, padding }: Sliding): Dim[] {
-  if ([...strides, ...dilations, ...window].some((step) => isFixed(step) && !(step >= 1))) {
+  if (!strides.every(mayBePositive) || !dilations.every(mayBePositive) || !window.every(mayBePositive)) {
     invalid("its window, strides and dilations must be positive");
   }
   return input.map((size, axis) => {
-    const [stride, taps] = [strides[axis], window[axis]];
+    const stride = strides[axis];
+    const taps = window[axis];
     if (padding === "SAME") return divideDims(addDims(size, stride - 1), stride);
     if (!isFixed(taps)) return Open.size();
     const result = divideDims(addDims(size, stride - extentOf(taps, dilations[axis])), stride);

@@ -112,7 +112,7 @@ async function write(
   if (writesText(job.options)) return (await import("./stages/text-output.ts")).writeText(module, sink, job);
   const onProgress = (written: number, total: number): void => job.progress("writing", written / total);
   const described = hasMetadata(metadata)
-    ? await (await import("../formats/tflite/metadata.ts")).describeModel(module, metadata, job.warn)
+    ? (await import("../formats/tflite/metadata.ts")).describeModel(module, metadata, job.warn)
     : {};
   const writeModel = to === "c" ? (await import("../formats/c/index.ts")).writeC : writeTflite;
   return writeModel(module, sink, {

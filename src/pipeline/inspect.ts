@@ -70,10 +70,7 @@ async function runStages(source: ModelSource, job: Job): Promise<Inspection> {
     : await tryConverting(module, job);
   const placement = targets && obstacle === undefined ? placementOf(module, targets) : undefined;
   placement?.warnings.forEach(job.warn);
-  const metadata = await reportMetadata(module).catch((error: unknown) => {
-    job.warn(problemIn(error).problem);
-    return undefined;
-  });
+  const metadata = metadataIn(module, job);
   const outcome = obstacle === undefined ? "converted" : "unconverted";
   return {
     report: {
@@ -116,4 +113,14 @@ async function tryConverting(module: Module, job: Job): Promise<Trial> {
 function problemIn(error: unknown): ConversionError {
   if (error instanceof ConversionError && !(error instanceof UsageError)) return error;
   throw error;
+}
+
+/** Metadata that cannot be read is only worth a warning. */
+function metadataIn(module: Module, job: Job): MetadataReport | undefined {
+  try {
+    return reportMetadata(module);
+  } catch (error) {
+    job.warn(problemIn(error).problem);
+    return undefined;
+  }
 }

@@ -7,7 +7,6 @@ import { isDead } from "../ir/effects.ts";
 import type { Block, Operation } from "../ir/operation.ts";
 import type { OpRecord } from "../ir/record.ts";
 import { ConversionError, diagnosed, Unsupported } from "../support/errors.ts";
-import { memoized } from "../support/lists.ts";
 import { describeType, isQuantized, refine } from "../tensor/type.ts";
 import { Rewriter } from "./rewriter.ts";
 import { Declined, type Rule } from "./rule.ts";
@@ -63,7 +62,7 @@ class Driver extends Rewriter {
     super(root, options.lowerings);
     this.rules = rules;
     this.options = options;
-    for (const op of root.walk()) this.touched(op);
+    root.walk().forEach((op) => this.touched(op));
   }
 
   settle(): boolean {
@@ -100,21 +99,25 @@ class Driver extends Rewriter {
       }
     });
     if (facts === undefined || facts.length === 0) return false;
-    for (const result of op.results) {
-      const inferred = typeOf(facts[result.index]);
+    const { results } = op;
+    let isAnySettled = false;
+    for (let index = 0; index < results.length; index++) {
+      const result = results[index];
+      const inferred = typeOf(facts[index]);
       const type = refineResult(result.type, inferred);
       if (type === undefined) {
         const problem = `its result is declared ${describeType(result.type)}, but is ${describeType(inferred)}`;
         throw new ConversionError(problem, { node: describeOp(op) });
       }
       this.setType(result, type);
+      isAnySettled ||= isSettled(facts[index]);
     }
-    if (op.results.some((result) => isQuantized(result.type.element))) return false;
+    if (!isAnySettled || results.some((result) => isQuantized(result.type.element))) return false;
     this.moveBefore(op);
-    for (const result of op.results) {
-      const fact = facts[result.index];
+    results.forEach((result, index) => {
+      const fact = facts[index];
       if (isSettled(fact) && result.uses.length > 0) this.replaceUses(result, this.value(fact));
-    }
+    });
     if (!isDead(op)) return false;
     this.erase(op);
     return true;
@@ -122,10 +125,7 @@ class Driver extends Rewriter {
 
   /** Applies the first rule that matches, and returns whether there was one. */
   private rewrite(op: Operation): boolean {
-    const { record } = op;
-    const rules = memoized(this.rulesByRoot, record, () =>
-      this.rules.filter((rule) => rule.isRootedAt(record)),
-    );
+    const rules = this.rulesByRoot.get(op.record) ?? this.indexRules(op.record);
     const { admits, trace, refusals } = this.options;
     if (rules.length === 0 || admits?.(op) === false) return false;
     for (let position = 0; position < rules.length; position++) {
@@ -143,6 +143,12 @@ class Driver extends Rewriter {
       return true;
     }
     return false;
+  }
+
+  private indexRules(record: OpRecord): readonly Rule[] {
+    const rules = this.rules.filter((rule) => rule.isRootedAt(record));
+    this.rulesByRoot.set(record, rules);
+    return rules;
   }
 
   /** Builds a replacement. If a lowering refuses midway, what was built is taken back. */

@@ -15,8 +15,9 @@ export class Rewriter extends Builder {
       throw new Error(`${op.record.name} has ${op.results.length} results, but got ${replacements.length}`);
     }
     this.moveBefore(op);
-    for (const result of op.results) {
-      if (result.uses.length > 0) this.replaceUses(result, this.value(replacements[result.index]));
+    for (let index = 0; index < op.results.length; index++) {
+      const result = op.results[index];
+      if (result.uses.length > 0) this.replaceUses(result, this.value(replacements[index]));
     }
     this.erase(op);
   }
@@ -55,7 +56,7 @@ export class Rewriter extends Builder {
   setType(value: Value, type: TensorType): void {
     if (type === value.type) return;
     value.type = type;
-    for (const { user } of value.uses) this.invalidate(user);
+    for (let index = 0; index < value.uses.length; index++) this.invalidate(value.uses[index].user);
   }
 
   /** Erases an op whose results are unused, and then every op that this leaves dead. */
@@ -64,8 +65,8 @@ export class Rewriter extends Builder {
     for (let op = doomed.pop(); op; op = doomed.pop()) {
       if (op.parent === undefined) continue;
       const ops = withNested(op);
-      for (const each of ops) this.withdraw(each);
-      for (const each of ops) this.release(each.operands, doomed);
+      for (let index = 0; index < ops.length; index++) this.withdraw(ops[index]);
+      for (let index = 0; index < ops.length; index++) this.release(ops[index].operands, doomed);
     }
   }
 

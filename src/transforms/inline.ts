@@ -34,7 +34,7 @@ function inlineCall(call: Operation, graph: CallGraph, rewriter: Rewriter): void
   });
   rewriter.moveBefore(call);
   if (graph.release(callee)) {
-    for (const op of body.walk()) op.location = relocate(op.location);
+    body.walk().forEach((op) => (op.location = relocate(op.location)));
     rewriter.replace(call, rewriter.moveBody(body, call.operands));
     rewriter.erase(callee);
   } else {
@@ -54,8 +54,7 @@ class CallGraph {
   constructor(module: Module) {
     this.symbols = module.symbols();
     const globals = module.body.operations().filter((op) => op.regions.length === 0);
-    const pinned = globals.flatMap((op) => this.functionsNamedBy(op));
-    for (const root of [...module.entries(), ...pinned]) this.refer(root, 0);
+    for (const root of [...module.entries(), ...this.functionsNamedBy(globals)]) this.refer(root, 0);
   }
 
   isReached(fn: Operation): boolean {
@@ -63,7 +62,7 @@ class CallGraph {
   }
 
   calleeOf(call: Operation): Operation {
-    const [callee] = this.functionsNamedBy(call);
+    const [callee] = this.functionsNamedBy([call]);
     const fail = (problem: string): never => {
       throw new ConversionError(problem, { node: describeOp(call) });
     };
@@ -88,8 +87,9 @@ class CallGraph {
     return left === 0;
   }
 
-  private functionsNamedBy(op: Operation): Operation[] {
-    return symbolsIn(op.attributes).flatMap((name) => {
+  private functionsNamedBy(ops: readonly Operation[]): Operation[] {
+    const names = ops.flatMap((op) => symbolsIn(op.attributes));
+    return names.flatMap((name) => {
       const symbol = this.symbols.get(name);
       return symbol?.regions.length === 1 ? [symbol] : [];
     });
@@ -110,14 +110,13 @@ class CallGraph {
     this.sizes.set(fn, undefined);
     const ops = fn.regions[0].walk();
     let size = ops.length;
-    for (const op of ops)
-      for (const callee of this.functionsNamedBy(op)) size += this.refer(callee, depth + 1);
+    for (const callee of this.functionsNamedBy(ops)) size += this.refer(callee, depth + 1);
     if (size > limits.operations) {
       throw new ConversionError(
         `the function ${name} expands to over ${limits.operations} ops, which is the limit`,
       );
     }
-    for (const op of ops) if (op.record === Call) this.calls.push(op);
+    for (const call of ops.filter((op) => op.record === Call)) this.calls.push(call);
     this.sizes.set(fn, size);
     return size;
   }

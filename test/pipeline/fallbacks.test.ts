@@ -105,7 +105,7 @@ test("a custom operator's options are a FlexBuffer map", () => {
 
 test("a Flex operator's node reads back as it was written", () => {
   const given = new Map([...attributes, ["seed", 2n ** 63n - 1n]]);
-  const [node] = new Graph([Message.of(writeNode("Blur", 2, given))]).nodes;
+  const [node] = new Graph(Message.of(message({ [GraphDef.nodes]: writeNode("Blur", 2, given) }))).nodes();
   expect([node.op, node.inputs.length]).toEqual(["Blur", 2]);
   const back = Array.from(node.allAttributes(), ([name, value]) => [name, readAttribute(value, () => "")]);
   expect(back).toEqual([...given]);
@@ -123,11 +123,8 @@ test("results follow the op's definition, with the defaults that were stripped",
       [AttrDef.fallback]: message({ [AttrValue.integer]: 2 }),
     }),
   });
-  const nodes = Message.of(graphDef((g) => g.op("Cut", [], { T: type("i1") }))).children(GraphDef.nodes);
-  const { groups, types } = new Declarations([Message.of(definition)]).resultsOf(
-    new Graph(nodes).nodes[0],
-    [],
-  );
+  const graph = new Graph(Message.of(graphDef((g) => g.op("Cut", [], { T: type("i1") }))));
+  const { groups, types } = new Declarations([Message.of(definition)]).resultsOf(graph.nodes()[0], []);
   expect(groups).toEqual([
     { name: "parts", count: 2 },
     { name: "total", count: 1 },

@@ -10,8 +10,7 @@ export async function openArchive(
   file: ByteSource,
   name: string,
 ): Promise<ModelSource> {
-  if (kind !== "gzip")
-    return folderOf(name, kind === "zip" ? await zipEntries(file, name) : tarEntries(file));
+  if (kind !== "gzip") return folderOf(name, kind === "zip" ? zipEntries(file, name) : tarEntries(file));
   const contents = await gunzip(file);
   return {
     name: "",

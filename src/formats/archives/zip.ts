@@ -1,7 +1,7 @@
 /** Zip archives. A stored entry stays a range of the file, which is why the directory is read here. */
 
 import { Inflate, inflateSync } from "fflate";
-import { Crc, crc32 } from "../../math/bulk/crc.ts";
+import { crc32 } from "../../math/bulk/crc.ts";
 import { diagnosed } from "../../support/errors.ts";
 import { type ByteSource, chunksOf, readAll } from "../../support/io.ts";
 import { limits } from "../../support/limits.ts";
@@ -37,16 +37,15 @@ interface Listing {
   readonly offset: number;
 }
 
-export async function zipEntries(file: ByteSource, name: string): Promise<Entry[]> {
+export function zipEntries(file: ByteSource, name: string): Entry[] {
   const listings = filesOf(file);
   const unpacked = listings.reduce((total, { size }) => total + size, 0);
   checkExpansion(file.size, unpacked);
-  const crc = await Crc.create(crc32);
   return listings.map((listing) => ({
     path: listing.path,
     open() {
       try {
-        return openEntry(file, listing, crc);
+        return openEntry(file, listing);
       } catch (error) {
         throw diagnosed(error, { file: printable(name) });
       }
@@ -55,12 +54,11 @@ export async function zipEntries(file: ByteSource, name: string): Promise<Entry[
 }
 
 /** For a reader that needs no file in memory all at once, which is why they may unpack to any size. */
-export async function zipStreams(file: ByteSource): Promise<StreamedEntry[]> {
-  const crc = await Crc.create(crc32);
+export function zipStreams(file: ByteSource): StreamedEntry[] {
   return filesOf(file).map((listing) => ({
     path: listing.path,
     size: listing.size,
-    pieces: () => streamEntry(file, listing, crc),
+    pieces: () => streamEntry(file, listing),
   }));
 }
 
@@ -133,11 +131,11 @@ function packedBytesOf(file: ByteSource, listing: Listing): ByteSource {
   return rangeOf(file, start, listing.packedSize);
 }
 
-function openEntry(file: ByteSource, listing: Listing, crc: Crc): ByteSource {
+function openEntry(file: ByteSource, listing: Listing): ByteSource {
   const packed = packedBytesOf(file, listing);
   const contents = listing.method === methods.stored ? packed : inflate(packed, listing);
   // For a .keras file, this is the only check that its weights get.
-  if (checksumOf(contents, crc) !== listing.checksum) damaged(`${quote(listing.path)} fails its checksum`);
+  if (checksumOf(contents) !== listing.checksum) damaged(`${quote(listing.path)} fails its checksum`);
   return contents;
 }
 
@@ -151,12 +149,12 @@ function inflate(packed: ByteSource, { path, size }: Listing): ByteSource {
   }
 }
 
-function* streamEntry(file: ByteSource, listing: Listing, crc: Crc): Generator<Uint8Array> {
+function* streamEntry(file: ByteSource, listing: Listing): Generator<Uint8Array> {
   const packed = packedBytesOf(file, listing);
   let checksum = 0;
   let left = listing.size;
   for (const piece of listing.method === methods.stored ? piecesOf(packed) : inflatePieces(packed, listing)) {
-    checksum = crc.of(piece, checksum);
+    checksum = crc32(piece, checksum);
     left -= piece.length;
     // Checked ahead of the last piece, as a reader that has all it needs does not come back.
     if (left <= 0 && checksum !== listing.checksum) {
@@ -180,8 +178,8 @@ function* inflatePieces(packed: ByteSource, { path }: Listing): Generator<Uint8A
   }
 }
 
-function checksumOf(file: ByteSource, crc: Crc): number {
+function checksumOf(file: ByteSource): number {
   let checksum = 0;
-  for (const chunk of chunksOf(file)) checksum = crc.of(chunk, checksum);
+  for (const chunk of chunksOf(file)) checksum = crc32(chunk, checksum);
   return checksum;
 }

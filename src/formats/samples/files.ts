@@ -68,7 +68,7 @@ async function* readFile(
     yield* samplesOfArrays([array], name, isOneSample);
   } else if (hasMagic(head, "PK")) {
     const { zipStreams } = await import("../archives/zip.ts");
-    yield* samplesOfArrays(await zipStreams(file), name, isOneSample);
+    yield* samplesOfArrays(zipStreams(file), name, isOneSample);
   } else if (hasMagic(head, "\xff\xd8") || hasMagic(head, "\x89PNG")) {
     const { readPicture } = await import("./picture.ts");
     const sample = [await readPicture(file, image)];

@@ -4,7 +4,7 @@ import { ConversionError } from "../../support/errors.ts";
 import { displayPath, type ModelSource, readAll } from "../../support/io.ts";
 import { printable, quote } from "../../support/text.ts";
 import { Constant } from "../../tensor/constant.ts";
-import { type Endpoint, parseEndpoint } from "./graph.ts";
+import type { Endpoint, Graph } from "./graph.ts";
 import type { Message } from "./protobuf.ts";
 import { Any, AnyList, AssetFileDef, CollectionDef, MetaGraphDef, TensorInfo } from "./schema.ts";
 
@@ -15,13 +15,18 @@ export interface AssetFile {
   readonly contents: Constant;
 }
 
-export function readAssets(metaGraph: Message, source: ModelSource, folder: string): AssetFile[] {
+export function readAssets(
+  metaGraph: Message,
+  graph: Graph,
+  source: ModelSource,
+  folder: string,
+): AssetFile[] {
   const listed = metaGraph.children(MetaGraphDef.assets);
   const collection = metaGraph.messageMap(MetaGraphDef.collections).get("saved_model_assets");
   const collected = collection?.child(CollectionDef.anyList).children(AnyList.values) ?? [];
   return (listed.length > 0 ? listed : collected.map((each) => each.child(Any.value))).map((asset) => {
     const filename = asset.string(AssetFileDef.filename);
-    const endpoint = parseEndpoint(asset.child(AssetFileDef.tensor).string(TensorInfo.name));
+    const endpoint = graph.endpoint(asset.child(AssetFileDef.tensor).string(TensorInfo.name));
     return { endpoint, filename, contents: assetContents(source, `${folder}assets/`, filename) };
   });
 }

@@ -5,11 +5,9 @@ import { type ByteSource, displayPath, type ModelSource, readAll } from "../../s
 import { limits } from "../../support/limits.ts";
 import { memoized, product, sameItems } from "../../support/lists.ts";
 import { Pages } from "../../support/pages.ts";
-import { quote } from "../../support/text.ts";
 import { Constant } from "../../tensor/constant.ts";
 import { dtypes } from "../../tensor/dtype.ts";
-import type { Checksummer } from "./checksum.ts";
-import { damaged, Message } from "./protobuf.ts";
+import { damaged, type Message } from "./protobuf.ts";
 import { BundleEntry, BundleHeader, Extent, TensorSlice } from "./schema.ts";
 import { numericStorage, type Shard, stringStorage } from "./shard.ts";
 import {
@@ -23,28 +21,25 @@ import {
   wholeOf,
   within,
 } from "./slices.ts";
-import { readTable, tableKey } from "./table.ts";
+import { quoteKey, readTable, tableKey } from "./table.ts";
 import { readStoredShape, storedDType } from "./tensors.ts";
-
-const decoder = new TextDecoder();
 
 export class Checkpoint {
   private readonly source: ModelSource;
   private readonly prefix: string;
-  private readonly checksummer: Checksummer;
-  private readonly entries: ReadonlyMap<string, Uint8Array>;
+  private readonly entries: ReadonlyMap<string, Message>;
   private readonly shardCount: number;
   private readonly shards = new Map<number, Shard>();
-  private readonly tensors = new Map<string, Constant>();
+  /** For each entry, by the slice that was asked for. */
+  private readonly tensors = new Map<Message, Map<string, Constant>>();
 
   /** Reads the index. The files' paths in `source` all start with `prefix`. */
-  constructor(source: ModelSource, prefix: string, checksummer: Checksummer) {
+  constructor(source: ModelSource, prefix: string) {
     this.source = source;
     this.prefix = prefix;
-    this.checksummer = checksummer;
     try {
-      this.entries = readTable(readAll(this.open(`${prefix}.index`)), checksummer);
-      const header = Message.of(this.entries.get("") ?? damaged("it has no header"));
+      this.entries = readTable(readAll(this.open(`${prefix}.index`)));
+      const header = this.entries.get("") ?? damaged("it has no header");
       if (header.integer(BundleHeader.isBigEndian))
         unsupported("the checkpoint is from a big-endian machine");
       this.shardCount = header.integer(BundleHeader.shardCount);
@@ -60,60 +55,61 @@ export class Checkpoint {
   /** A tensor, or the part of it that `slice` spells as a restore op does. Its bytes are not read yet. */
   tensor(key: Uint8Array, slice: string): Constant {
     try {
-      return memoized(this.tensors, `${slice}\n${tableKey(key)}`, () => this.find(key, slice));
+      const entry = this.entry(key, key);
+      const bySlice = memoized(this.tensors, entry, () => new Map<string, Constant>());
+      return memoized(bySlice, slice, () => this.find(entry, key, slice));
     } catch (error) {
       throw this.inIndex(error);
     }
   }
 
-  private find(key: Uint8Array, slice: string): Constant {
-    const name = decoder.decode(key);
-    const entry = this.entry(key, name);
+  private find(entry: Message, key: Uint8Array, slice: string): Constant {
     const slices = entry.children(BundleEntry.slices);
-    if (slices.length === 0 && slice === "") return this.stored(entry, name);
+    if (slices.length === 0 && slice === "") return this.stored(entry, key);
     const dtype = storedDType(entry.integer(BundleEntry.dtype));
     const shape = readStoredShape(entry.child(BundleEntry.shape));
     const pieces = slices.map((message): Piece => {
       const spelled = readSlice(message);
-      const part = within(spelled, shape) ?? damaged(`a slice lies outside the tensor ${quote(name)}`);
+      const part = within(spelled, shape) ?? damaged(`a slice lies outside the tensor ${quoteKey(key)}`);
       const load = (): Constant => {
-        const value = this.stored(this.entry(sliceKey(key, spelled), name), name);
+        const value = this.stored(this.entry(sliceKey(key, spelled), key), key);
         const isRight = value.dtype === dtype && sameItems(value.shape, lengthsOf(part));
-        return isRight ? value : damaged(`a slice of the tensor ${quote(name)} has the wrong type`);
+        return isRight ? value : damaged(`a slice of the tensor ${quoteKey(key)} has the wrong type`);
       };
       return { slice: part, load };
     });
-    if (pieces.length === 0) pieces.push({ slice: wholeOf(shape), load: () => this.stored(entry, name) });
+    if (pieces.length === 0) pieces.push({ slice: wholeOf(shape), load: () => this.stored(entry, key) });
     return assemble(dtype, parseSlice(slice, shape), pieces);
   }
 
-  private entry(key: Uint8Array, name: string): Message {
-    const bytes = this.entries.get(tableKey(key));
-    if (bytes) return Message.of(bytes);
-    throw new ConversionError(`the tensor ${quote(name)} is missing from the checkpoint`, {
+  /** That of a tensor, or of one of its slices. `key` is the tensor's. */
+  private entry(entryKey: Uint8Array, key: Uint8Array): Message {
+    const entry = this.entries.get(tableKey(entryKey));
+    if (entry) return entry;
+    throw new ConversionError(`the tensor ${quoteKey(key)} is missing from the checkpoint`, {
       hint: "The variables folder may be another model's. Export the model again.",
     });
   }
 
-  private stored(entry: Message, name: string): Constant {
+  private stored(entry: Message, key: Uint8Array): Constant {
     const dtype = storedDType(entry.integer(BundleEntry.dtype));
     const shape = readStoredShape(entry.child(BundleEntry.shape));
     const count = product(shape);
     const offset = entry.integer(BundleEntry.offset);
     const size = entry.integer(BundleEntry.size);
     if (offset < 0 || (dtype === "string" ? size < count : size !== count * dtypes[dtype].bytes)) {
-      damaged(`the size of the tensor ${quote(name)} does not match its shape`);
+      damaged(`the size of the tensor ${quoteKey(key)} does not match its shape`);
     }
     const shard = this.shard(entry.integer(BundleEntry.shard));
     if (offset + size > shard.file.size) {
       damaged(
-        `it has ${shard.file.size} bytes, but the tensor ${quote(name)} ends at ${offset + size}`,
+        `it has ${shard.file.size} bytes, but the tensor ${quoteKey(key)} ends at ${offset + size}`,
         shard.path,
       );
     }
-    const range = { shard, name, offset, size, checksum: entry.find(BundleEntry.checksum)?.fixed32() ?? 0 };
+    const range = { shard, key, offset, size, checksum: entry.find(BundleEntry.checksum)?.fixed32() ?? 0 };
     if (dtype !== "string") return Constant.deferred(dtype, shape, numericStorage(range, dtype));
-    if (size > limits.arrayBytes) invalid(`the strings of ${quote(name)} are over the limit of 2 GB`);
+    if (size > limits.arrayBytes) invalid(`the strings of ${quoteKey(key)} are over the limit of 2 GB`);
     return Constant.deferred(dtype, shape, stringStorage(range, count));
   }
 
@@ -126,7 +122,6 @@ export class Checkpoint {
       return {
         file: new Pages(this.open(path)),
         path: displayPath(this.source, path),
-        checksummer: this.checksummer,
       };
     });
   }

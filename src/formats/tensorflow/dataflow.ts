@@ -37,7 +37,7 @@ export function importDataflow(nodes: readonly Node[], goal: Goal, host: Host): 
 
 class DataflowImporter {
   private readonly host: Host;
-  private readonly imported = new Map<string, Results & { readonly control: Value }>();
+  private readonly imported = new Map<Node, Results & { readonly control: Value }>();
 
   constructor(host: Host) {
     this.host = host;
@@ -67,7 +67,7 @@ class DataflowImporter {
     const [output, token, control] = this.host.builder.create(executor.NextIterationSource, {
       types,
     }).results;
-    this.imported.set(node.name, { values: [output], groups: [], control });
+    this.imported.set(node, { values: [output], groups: [], control });
     return token;
   }
 
@@ -94,7 +94,7 @@ class DataflowImporter {
       });
       const carriers = results.slice(0, record === executor.Merge ? 1 : -1);
       for (const result of carriers) this.host.references.passOn(operands[0], result);
-      this.imported.set(node.name, { values: results.slice(0, -1), groups, control: results.at(-1)! });
+      this.imported.set(node, { values: results.slice(0, -1), groups, control: results.at(-1)! });
     };
     const kind = dataflowKind(node);
     if (kind === "Switch") add(executor.Switch, 2, 2, {}, named("output_false", "output_true"));
@@ -120,7 +120,7 @@ class DataflowImporter {
       groups = inner.groups;
       return inner.values;
     });
-    this.imported.set(node.name, { values: results.slice(0, -1), groups, control: results.at(-1)! });
+    this.imported.set(node, { values: results.slice(0, -1), groups, control: results.at(-1)! });
   }
 
   private island(controls: readonly Value[], fill: () => readonly Value[]): Operation {
@@ -156,9 +156,9 @@ class DataflowImporter {
     return this.host.feeds.get(endpoint) ?? resultAt(this.imported.get(endpoint.node)!, endpoint);
   }
 
-  private controlsOf(names: readonly string[]): Value[] {
-    return names
-      .filter((name) => !this.host.feeds.replaces(name))
-      .map((name) => this.imported.get(name)!.control);
+  private controlsOf(nodes: readonly Node[]): Value[] {
+    return nodes
+      .filter((node) => !this.host.feeds.replaces(node))
+      .map((node) => this.imported.get(node)!.control);
   }
 }

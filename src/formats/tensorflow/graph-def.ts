@@ -4,17 +4,18 @@ import type { Module } from "../../ir/module.ts";
 import { ConversionError } from "../../support/errors.ts";
 import type { ReadOptions } from "../format.ts";
 import { Declarations } from "./declarations.ts";
-import { Graph, Library } from "./graph.ts";
+import { Graph } from "./graph.ts";
 import { Importer } from "./importer.ts";
+import { Library } from "./library.ts";
 import { cutEntry, goalOf } from "./ports.ts";
 import { Message } from "./protobuf.ts";
-import { AttrValue, GraphDef } from "./schema.ts";
+import { AttrValue } from "./schema.ts";
 import { isSpelledOut } from "./tensors.ts";
 import { findAssignments, noSavedValue } from "./variables.ts";
 
 export async function readGraphDef(bytes: Uint8Array, options: ReadOptions): Promise<Module> {
   const message = Message.of(bytes);
-  const graph = new Graph(message.children(GraphDef.nodes));
+  const graph = new Graph(message);
   rejectStrippedWeights(graph);
   const library = new Library(message);
   const entry = cutEntry(graph, message, options);
@@ -32,7 +33,7 @@ export async function readGraphDef(bytes: Uint8Array, options: ReadOptions): Pro
 
 /** A constant with no values is zeros. If all are like that, their values were moved out, as TF.js's converter does. */
 function rejectStrippedWeights(graph: Graph): void {
-  const constants = graph.nodes.filter((node) => node.op === "Const");
+  const constants = graph.nodes().filter((node) => node.op === "Const");
   const tensors = constants.flatMap((node) => node.attribute("value")?.child(AttrValue.tensor) ?? []);
   if (tensors.length < 2 || tensors.some(isSpelledOut)) return;
   throw new ConversionError(

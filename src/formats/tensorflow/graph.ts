@@ -1,213 +1,186 @@
-/** Graphs, functions and their nodes as a file has them, each decoded when it is first asked for. */
+/** A graph and its nodes as a file has them, each decoded when it is first asked for. */
 
 import { describeLocation, nodeLocation } from "../../ir/location.ts";
-import { ConversionError, invalid, unsupported } from "../../support/errors.ts";
-import { memoized } from "../../support/lists.ts";
+import { ConversionError } from "../../support/errors.ts";
+import { range } from "../../support/lists.ts";
 import { printable, quote } from "../../support/text.ts";
-import type { ElementType } from "../../tensor/type.ts";
-import type { Message } from "./protobuf.ts";
-import * as schema from "./schema.ts";
-import { elementOf } from "./tensors.ts";
+import { Names } from "./names.ts";
+import { Message } from "./protobuf.ts";
+import { AttrValue, GraphDef, NodeDef } from "./schema.ts";
 
 /** One result of a node, or an argument of a function. */
 export interface Endpoint {
-  readonly node: string;
+  readonly node: Node;
   /** Inside a function, results are named, and `index` counts among those of that name. */
-  readonly output?: string;
+  readonly output: string | undefined;
   readonly index: number;
-}
-
-/** From `node`, `node:1` or `node:output:1`. */
-export function parseEndpoint(text: string, user?: Node): Endpoint {
-  const first = text.indexOf(":");
-  if (first < 0) return { node: text, output: undefined, index: 0 };
-  const last = text.lastIndexOf(":");
-  const index = text.slice(last + 1);
-  if (index !== "0" && !/^\d+$/.test(index)) {
-    throw new ConversionError(`${quote(text)} does not end in the number of an output`, {
-      node: user?.describe(),
-    });
-  }
-  const output = first === last ? undefined : text.slice(first + 1, last);
-  return { node: text.slice(0, first), output, index: Number(index) };
 }
 
 interface Edges {
   readonly inputs: readonly Endpoint[];
   /** The nodes that must run first. */
-  readonly controls: readonly string[];
+  readonly controls: readonly Node[];
 }
 
-export class Node {
-  readonly name: string;
-  /** Its place among the graph's nodes. */
-  readonly position: number;
-  private readonly message: Message;
-  private decodedOp: string | undefined = undefined;
-  private decodedEdges: Edges | undefined = undefined;
+const [colon, caret, zero] = Array.from(":^0", (character) => character.charCodeAt(0));
+const encoder = new TextEncoder();
+const noMessage = Message.of(new Uint8Array());
 
-  constructor(message: Message, position: number) {
-    this.name = message.string(schema.NodeDef.name);
+/** What a name stands for. It is absent if the graph only refers to it, as to an argument, and then has no op. */
+export class Node {
+  /** Its place among the graph's nodes. Those that are absent come last. */
+  readonly position: number;
+  readonly isAbsent: boolean;
+  readonly op: string;
+  private readonly graph: Graph;
+  private readonly message: Message;
+  private edges: Edges | undefined = undefined;
+
+  constructor(graph: Graph, position: number, op: string, message: Message) {
     this.position = position;
+    this.isAbsent = message === noMessage;
+    this.op = op;
+    this.graph = graph;
     this.message = message;
   }
 
-  get op(): string {
-    return (this.decodedOp ??= this.message.string(schema.NodeDef.op));
+  get name(): string {
+    return this.graph.nameOf(this);
   }
 
   get device(): string {
-    return this.message.string(schema.NodeDef.device);
+    return this.message.string(NodeDef.device);
   }
 
   get inputs(): readonly Endpoint[] {
-    return (this.decodedEdges ??= this.readEdges()).inputs;
+    return (this.edges ??= this.graph.readEdges(this.message, this)).inputs;
   }
 
-  get controls(): readonly string[] {
-    return (this.decodedEdges ??= this.readEdges()).controls;
+  get controls(): readonly Node[] {
+    return (this.edges ??= this.graph.readEdges(this.message, this)).controls;
   }
 
   /** An `AttrValue`. */
   attribute(name: string): Message | undefined {
-    return this.message.lookup(schema.NodeDef.attributes, name);
+    return this.message.lookup(NodeDef.attributes, name);
   }
 
   allAttributes(): Map<string, Message> {
-    return this.message.messageMap(schema.NodeDef.attributes);
+    return this.message.messageMap(NodeDef.attributes);
   }
 
   /** A string attribute, which is empty if it is absent. */
   text(attribute: string): string {
-    return this.attribute(attribute)?.string(schema.AttrValue.string) ?? "";
+    return this.attribute(attribute)?.string(AttrValue.string) ?? "";
   }
 
   /** For a message. */
   describe(): string {
     return `${describeLocation(nodeLocation(this.name))} (tf.${printable(this.op)})`;
   }
+}
 
-  private readEdges(): Edges {
-    const inputs: Endpoint[] = [];
-    const controls: string[] = [];
-    this.message.strings(schema.NodeDef.inputs).forEach((input) => {
-      if (input[0] === "^") controls.push(input.slice(1));
-      else inputs.push(parseEndpoint(input, this));
+/** The node, which `user` or else the graph's outside cannot do without. */
+export function needed(node: Node, user?: Node): Node {
+  if (!node.isAbsent) return node;
+  throw new ConversionError(`the node ${quote(node.name)} is needed, but is not in the graph`, {
+    node: user?.describe(),
+    hint: "The file is incomplete or damaged. Export the model again.",
+  });
+}
+
+/** The nodes of a GraphDef or of one function. Most of a SavedModel's serve only training, and cost only their names. */
+export class Graph {
+  /** How many nodes there are, besides those that are absent. */
+  readonly size: number;
+  /** A name's number is its node's position. */
+  private readonly names = new Names();
+  /** The names of ops and of their results. */
+  private readonly words = new Names();
+  private readonly messages: readonly Message[];
+  private readonly decoded: (Node | undefined)[];
+
+  /** `field` is the one that holds the nodes. */
+  constructor(message: Message, field: number = GraphDef.nodes) {
+    this.messages = message.children(field);
+    this.size = this.messages.length;
+    this.decoded = this.messages.map((node, position) => {
+      const name = node.name(NodeDef.name, this.names);
+      if (name !== position)
+        throw new ConversionError(`two nodes are named ${quote(this.names.textOf(name))}`);
+      return undefined;
     });
+  }
+
+  /** All that are not absent. */
+  nodes(): Node[] {
+    return range(0, this.size).map((position) => this.nodeAt(position));
+  }
+
+  nameOf(node: Node): string {
+    return this.names.textOf(node.position);
+  }
+
+  /** The node that a string field of a message names. */
+  nodeNamedIn(message: Message, field: number): Node {
+    return this.nodeAt(message.name(field, this.names));
+  }
+
+  /** From `node`, `node:1` or `node:output:1`. */
+  endpoint(text: string): Endpoint {
+    const bytes = encoder.encode(text);
+    return this.readEndpoint(bytes, 0, bytes.length, undefined);
+  }
+
+  readEdges(message: Message, user: Node): Edges {
+    const inputs: Endpoint[] = [];
+    const controls: Node[] = [];
+    for (const field = message.fields(); field.next(NodeDef.inputs);) {
+      const { bytes, start, end } = field.run();
+      if (start < end && bytes[start] === caret)
+        controls.push(this.nodeAt(this.names.numberOf(bytes, start + 1, end)));
+      else inputs.push(this.readEndpoint(bytes, start, end, user));
+    }
     return { inputs, controls };
   }
-}
 
-/** The nodes of a GraphDef or of one function. */
-export class Graph {
-  readonly nodes: readonly Node[];
-  private readonly byName = new Map<string, Node>();
-
-  constructor(messages: readonly Message[]) {
-    this.nodes = messages.map((message, position) => {
-      const node = new Node(message, position);
-      if (this.byName.has(node.name)) throw new ConversionError(`two nodes are named ${quote(node.name)}`);
-      this.byName.set(node.name, node);
-      return node;
-    });
-  }
-
-  find(name: string): Node | undefined {
-    return this.byName.get(name);
-  }
-
-  /** The node that `user`, or else the graph's outside, refers to. */
-  get(name: string, user?: Node): Node {
-    const node = this.byName.get(name);
-    if (node) return node;
-    throw new ConversionError(`the node ${quote(name)} is needed, but is not in the graph`, {
-      node: user?.describe(),
-      hint: "The file is incomplete or damaged. Export the model again.",
-    });
-  }
-}
-
-export interface Parameter {
-  readonly name: string;
-  readonly element: ElementType;
-}
-
-export class LibraryFunction {
-  readonly name: string;
-  readonly parameters: readonly Parameter[];
-  readonly resultNames: readonly string[];
-  readonly isStateful: boolean;
-  private readonly message: Message;
-  private decodedGraph: Graph | undefined = undefined;
-
-  constructor(message: Message) {
-    const signature = message.child(schema.FunctionDef.signature);
-    this.message = message;
-    this.name = signature.string(schema.OpDef.name);
-    this.parameters = signature.children(schema.OpDef.inputs).map((each) => this.readParameter(each));
-    this.resultNames = signature.children(schema.OpDef.outputs).map((each) => this.readParameter(each).name);
-    this.isStateful = signature.integer(schema.OpDef.isStateful) !== 0;
-  }
-
-  get graph(): Graph {
-    return (this.decodedGraph ??= new Graph(this.message.children(schema.FunctionDef.nodes)));
-  }
-
-  /** Where each result comes from. */
-  results(): Endpoint[] {
-    const returns = this.message.stringMap(schema.FunctionDef.returns);
-    return this.resultNames.map((name) =>
-      parseEndpoint(
-        returns.get(name) ?? invalid(`the function ${quote(this.name)} never sets ${quote(name)}`),
-      ),
-    );
-  }
-
-  /** The nodes that must run although no result needs them. */
-  controlResults(): string[] {
-    return [...this.message.stringMap(schema.FunctionDef.controlReturns).values()];
-  }
-
-  attribute(name: string): Message | undefined {
-    return this.message.lookup(schema.FunctionDef.attributes, name);
-  }
-
-  private readParameter(argument: Message): Parameter {
-    const dtype = argument.integer(schema.ArgDef.dtype);
-    if (dtype === 0 || argument.find(schema.ArgDef.countAttribute)) {
-      unsupported(`the function ${quote(this.name)} is a template, with no fixed types`);
+  private readEndpoint(bytes: Uint8Array, start: number, end: number, user: Node | undefined): Endpoint {
+    const first = firstColon(bytes, start, end);
+    const node = this.nodeAt(this.names.numberOf(bytes, start, first));
+    if (first === end) return { node, output: undefined, index: 0 };
+    let last = end - 1;
+    while (bytes[last] !== colon) last--;
+    const index = decimalIn(bytes, last + 1, end);
+    if (index === undefined) {
+      const text = this.words.text(bytes, start, end);
+      throw new ConversionError(`${quote(text)} does not end in the number of an output`, {
+        node: user?.describe(),
+      });
     }
-    return { name: argument.string(schema.ArgDef.name), element: elementOf(dtype) };
+    return { node, output: first === last ? undefined : this.words.text(bytes, first + 1, last), index };
+  }
+
+  private nodeAt(position: number): Node {
+    const known = this.decoded[position];
+    if (known) return known;
+    const message = position < this.size ? this.messages[position] : noMessage;
+    const op = position < this.size ? this.words.textOf(message.name(NodeDef.op, this.words)) : "";
+    return (this.decoded[position] = new Node(this, position, op, message));
   }
 }
 
-/** The ops that call their attribute `f`. They differ only in where and when they run it. */
-const calls = new Set(["PartitionedCall", "StatefulPartitionedCall", "TPUPartitionedCall", "BatchFunction"]);
+/** `end`, if there is none. */
+function firstColon(bytes: Uint8Array, start: number, end: number): number {
+  while (start < end && bytes[start] !== colon) start++;
+  return start;
+}
 
-/** A GraphDef's functions. Most serve only training, so no more than their names is read up front. */
-export class Library {
-  private readonly messages = new Map<string, Message>();
-  private readonly decoded = new Map<string, LibraryFunction>();
-
-  constructor(...graphDefs: Message[]) {
-    for (const library of graphDefs.flatMap((each) => each.children(schema.GraphDef.library))) {
-      for (const message of library.children(schema.FunctionDefLibrary.functions)) {
-        this.messages.set(message.child(schema.FunctionDef.signature).string(schema.OpDef.name), message);
-      }
-    }
+function decimalIn(bytes: Uint8Array, start: number, end: number): number | undefined {
+  let value = 0;
+  for (let at = start; at < end; at++) {
+    const digit = bytes[at] - zero;
+    if (digit < 0 || digit > 9) return undefined;
+    value = 10 * value + digit;
   }
-
-  get(name: string): LibraryFunction {
-    const message = this.messages.get(name) ?? invalid(`the function ${quote(name)} is not in the file`);
-    return memoized(this.decoded, name, () => new LibraryFunction(message));
-  }
-
-  /** The function that a node does nothing but call, if it is such a node. */
-  calleeOf(node: Node): LibraryFunction | undefined {
-    if (!calls.has(node.op)) {
-      return this.messages.has(node.op) ? this.get(node.op) : undefined;
-    }
-    const attribute = node.attribute("f") ?? invalid("it lacks the attribute f");
-    return this.get(attribute.child(schema.AttrValue.function).string(schema.NameAttrList.name));
-  }
+  return start < end ? value : undefined;
 }

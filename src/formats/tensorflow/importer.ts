@@ -18,7 +18,8 @@ import { tensorType, type TensorType, unknownType } from "../../tensor/type.ts";
 import type { AssetFile } from "./assets.ts";
 import { readAttribute } from "./attributes.ts";
 import type { Declarations, DeclaredResults } from "./declarations.ts";
-import type { Endpoint, Graph, Library, LibraryFunction, Node } from "./graph.ts";
+import type { Endpoint, Graph, Node } from "./graph.ts";
+import type { Library, LibraryFunction } from "./library.ts";
 import type { Message } from "./protobuf.ts";
 import { References, resourceForm } from "./references.ts";
 import { declaredGroups, resultAt, type ResultGroup, type Results, usedGroups } from "./results.ts";
@@ -87,7 +88,7 @@ export class Importer {
   /** Imports the nodes that run as the model loads, as a function. Each asset's tensor holds its file's name. */
   async importInitializer(
     graph: Graph,
-    targets: readonly string[],
+    targets: readonly Node[],
     assets: readonly AssetFile[],
   ): Promise<SymbolRef> {
     const body = new Block();
@@ -98,7 +99,7 @@ export class Importer {
     }
     await this.importBody(body, graph, feeds, { outputs: [], targets }, undefined);
     const symbol = this.newSymbol("session_initializer");
-    this.module.addFunction(symbol, body, undefined, nodeLocation(targets[0]));
+    this.module.addFunction(symbol, body, undefined, nodeLocation(targets[0].name));
     await this.importPending();
     return new SymbolRef(symbol);
   }
@@ -126,18 +127,15 @@ export class Importer {
   }
 
   private async importFunction(definition: LibraryFunction, symbol: string): Promise<void> {
-    const body = new Block(definition.parameters.map(({ element }) => tensorType(element, undefined)));
-    const feeds = new Feeds<Value>();
-    definition.parameters.forEach(({ name }, index) =>
-      feeds.set({ node: name, index: 0 }, body.arguments[index]),
-    );
+    const body = new Block(definition.parameterElements().map((element) => tensorType(element, undefined)));
+    const feeds = Feeds.of(definition.parameters, (index) => body.arguments[index]);
     const goal = { outputs: definition.results(), targets: this.effectsOf(definition) };
     await this.importBody(body, definition.graph, feeds, goal, definition);
     this.module.addFunction(symbol, body, undefined, nodeLocation(definition.name), marksOf(definition));
   }
 
   /** The nodes of a function that run whether or not their results are used. */
-  private effectsOf(definition: LibraryFunction): string[] {
+  private effectsOf(definition: LibraryFunction): Node[] {
     const declared = definition.controlResults();
     // An op that we have no record of might write, unless the function lists those that do.
     const isListed = declared.length > 0 || !definition.isStateful;
@@ -146,7 +144,7 @@ export class Importer {
       if (isDefined) return traits.effect === "write";
       return this.library.calleeOf(node)?.isStateful ?? !isListed;
     };
-    return declared.concat(definition.graph.nodes.filter(writes).map((node) => node.name));
+    return declared.concat(definition.graph.nodes().filter(writes));
   }
 
   private async importBody(
@@ -159,11 +157,11 @@ export class Importer {
     const nodes = schedule(graph, feeds, goal);
     this.keepsMarks ||= nodes.some((node) => node.op === "TPUReplicateMetadata");
     const builder = new Builder(body);
-    const imported = new Map<string, Results>();
+    const imported = Array<Results>(graph.size);
     const valueOf = (endpoint: Endpoint): Value =>
-      feeds.get(endpoint) ?? resultAt(imported.get(endpoint.node)!, endpoint);
-    let uses: Map<string, Endpoint[]> | undefined;
-    const usesOf = (node: Node): Endpoint[] => (uses ??= usesByNode(nodes, goal)).get(node.name) ?? [];
+      feeds.get(endpoint) ?? resultAt(imported[endpoint.node.position], endpoint);
+    let uses: Map<Node, Endpoint[]> | undefined;
+    const usesOf = (node: Node): Endpoint[] => (uses ??= usesByNode(nodes, goal)).get(node) ?? [];
     if (nodes.some(dataflowKind)) {
       const { importDataflow } = await import("./dataflow.ts");
       const operands = importDataflow(nodes, goal, {
@@ -179,7 +177,7 @@ export class Importer {
     for (const node of nodes) {
       try {
         builder.location = nodeLocation(node.name);
-        imported.set(node.name, this.importNode(builder, node, node.inputs.map(valueOf), owner, usesOf));
+        imported[node.position] = this.importNode(builder, node, node.inputs.map(valueOf), owner, usesOf);
       } catch (error) {
         throw diagnosed(error, { node: node.describe() });
       }
@@ -325,8 +323,8 @@ export class Importer {
   }
 }
 
-function usesByNode(nodes: readonly Node[], goal: Goal): Map<string, Endpoint[]> {
-  const uses = new Map<string, Endpoint[]>();
+function usesByNode(nodes: readonly Node[], goal: Goal): Map<Node, Endpoint[]> {
+  const uses = new Map<Node, Endpoint[]>();
   for (const endpoint of nodes.flatMap((node) => node.inputs).concat(goal.outputs)) {
     memoized(uses, endpoint.node, () => []).push(endpoint);
   }

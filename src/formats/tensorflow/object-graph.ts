@@ -4,8 +4,8 @@
  */
 
 import type { Checkpoint } from "./checkpoint.ts";
-import type { Graph, Library } from "./graph.ts";
 import type { Entry } from "./importer.ts";
+import type { Library } from "./library.ts";
 import { Message } from "./protobuf.ts";
 import * as schema from "./schema.ts";
 import { isVariable, variableOf } from "./variables.ts";
@@ -34,21 +34,20 @@ export function rootFunctions(metaGraph: Message): string[] {
 /** The id of the object behind each variable that a signature captures, by the variable's identity. */
 export function capturedObjects(
   metaGraph: Message,
-  graph: Graph,
   library: Library,
   entries: readonly Entry[],
 ): Map<string, number> {
   const functions = metaGraph.child(schema.MetaGraphDef.objects).messageMap(schema.ObjectGraph.functions);
   const captured = new Map<string, number>();
   for (const { inputs, outputs } of entries) {
-    const call = outputs.length > 0 ? graph.find(outputs[0].endpoint.node) : undefined;
+    const call = outputs.at(0)?.endpoint.node;
     const callee = call && library.calleeOf(call);
     const ids = callee && functions.get(callee.name)?.integers(schema.SavedConcreteFunction.captures);
     // What a function captures is passed after its inputs.
     if (!call || !ids || inputs.length + ids.length !== call.inputs.length) continue;
     ids.forEach((id, index) => {
-      const node = graph.find(call.inputs[inputs.length + index].node);
-      if (node && isVariable(node)) captured.set(variableOf(node, undefined).identity, Number(id));
+      const { node } = call.inputs[inputs.length + index];
+      if (isVariable(node)) captured.set(variableOf(node, undefined).identity, Number(id));
     });
   }
   return captured;

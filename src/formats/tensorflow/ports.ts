@@ -6,7 +6,7 @@ import { ConversionError, diagnosed } from "../../support/errors.ts";
 import { quote, quoteAll, suggest } from "../../support/text.ts";
 import type { ReadOptions } from "../format.ts";
 import { cutType, placeholderType } from "./feed-types.ts";
-import { type Graph, type Node, parseEndpoint } from "./graph.ts";
+import { type Graph, needed, type Node } from "./graph.ts";
 import { type Entry, type Input, isPlaceholder, type Output } from "./importer.ts";
 import type { Message } from "./protobuf.ts";
 import { Feeds, type Goal, reach } from "./schedule.ts";
@@ -38,9 +38,9 @@ export function cutEntry(
   const inputNames =
     options.inputs ??
     namesOf(signature?.inputs) ??
-    namesOf([...reach(graph, new Feeds(), goalOf(outputs)).keys()].filter(isPlaceholder))!;
+    namesOf(reach(graph, new Feeds(), goalOf(outputs)).nodes.filter(isPlaceholder))!;
   const inputs = findPorts(graph, inputNames, "input", signature?.inputs).map((port) =>
-    typed(port, graph.get(port.endpoint.node), producer),
+    typed(port, needed(port.endpoint.node), producer),
   );
   return { key: signature?.key ?? defaultSignatureKey, inputs, outputs };
 }
@@ -61,13 +61,13 @@ function findPorts(
     seen.add(name);
     const declared = named.find((port) => port.name === name);
     if (declared) return declared;
-    const endpoint = parseEndpoint(name);
-    if (endpoint.output === undefined && graph.find(endpoint.node)) return { name, endpoint };
+    const endpoint = graph.endpoint(name);
+    if (endpoint.output === undefined && !endpoint.node.isAbsent) return { name, endpoint };
     // The likely choices come first, since a long list is cut short.
-    const likely = role === "input" ? graph.nodes.filter(isPlaceholder) : looseEnds(graph);
-    const choices = [...new Set([...named, ...likely, ...graph.nodes].map((each) => each.name))];
+    const likely = role === "input" ? graph.nodes().filter(isPlaceholder) : looseEnds(graph);
+    const choices = [...new Set([...named, ...likely, ...graph.nodes()].map((each) => each.name))];
     throw new ConversionError(`the ${role} ${quote(name)} is not a node of the graph`, {
-      hint: suggest(endpoint.node, choices),
+      hint: suggest(endpoint.node.name, choices),
     });
   });
 }
@@ -84,15 +84,17 @@ function typed(port: Output, node: Node, producer: number): Input {
 
 /** The nodes that compute something which no other node takes. */
 function looseEnds(graph: Graph): Node[] {
-  const used = new Set(graph.nodes.flatMap((node) => node.inputs.map((input) => input.node)));
-  const awaited = new Set(graph.nodes.flatMap((node) => (node.op === "NoOp" ? [] : node.controls)));
-  return graph.nodes.filter(
-    (node) =>
-      node.inputs.length > 0 &&
-      !used.has(node.name) &&
-      !awaited.has(node.name) &&
-      tf.dialect.lookup(node.op).results.length > 0,
-  );
+  const used = new Set(graph.nodes().flatMap((node) => node.inputs.map((input) => input.node)));
+  const awaited = new Set(graph.nodes().flatMap((node) => (node.op === "NoOp" ? [] : node.controls)));
+  return graph
+    .nodes()
+    .filter(
+      (node) =>
+        node.inputs.length > 0 &&
+        !used.has(node) &&
+        !awaited.has(node) &&
+        tf.dialect.lookup(node.op).results.length > 0,
+    );
 }
 
 function obviousOutputs(graph: Graph): string[] {
@@ -103,9 +105,9 @@ function obviousOutputs(graph: Graph): string[] {
     return !isDefined || (results.length === 1 && results[0].arity === "one");
   };
   // A graph that still has variables also has initializers and savers, whose ends are no outputs.
-  const most = graph.nodes.some(isVariable) ? 1 : mostObviousOutputs;
+  const most = graph.nodes().some(isVariable) ? 1 : mostObviousOutputs;
   if (ends.length > 0 && ends.length <= most && ends.every(hasOneResult)) return names;
-  const choices = ends.length > 0 ? names : graph.nodes.map((node) => node.name);
+  const choices = ends.length > 0 ? names : graph.nodes().map((node) => node.name);
   throw new ConversionError("the graph does not make clear what its outputs are", {
     hint: `Name them with --outputs, each with an optional :port. Choose from ${quoteAll(choices)}.`,
   });

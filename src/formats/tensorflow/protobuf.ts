@@ -5,6 +5,7 @@
 
 import { PbfReader, type PbfWriter } from "pbf";
 import { ConversionError } from "../../support/errors.ts";
+import type { Names } from "./names.ts";
 
 const varint = 0;
 const fixed64 = 1;
@@ -170,6 +171,16 @@ export class Fields extends Cursor {
     return this.at(delimited).readString();
   }
 
+  /** Where a string's bytes lie. */
+  run(): { readonly bytes: Uint8Array; readonly start: number; readonly end: number } {
+    return { bytes: this.at(delimited).buf, start: this.payloadStart, end: this.position };
+  }
+
+  /** A string's number among `names`. */
+  name(names: Names): number {
+    return names.numberOf(this.at(delimited).buf, this.payloadStart, this.position);
+  }
+
   message(): Message {
     this.at(delimited);
     return new Message(this.probe, this.payloadStart, this.position);
@@ -245,6 +256,11 @@ export class Message {
     return new Message(new Fields(new PbfReader(bytes), 0, 0), 0, bytes.length);
   }
 
+  /** Another message in the same bytes. The caller checks that it lies within them. */
+  part(start: number, end: number): Message {
+    return new Message(this.probe, start, end);
+  }
+
   fields(): Fields {
     return new Fields(this.probe.pbf, this.start, this.end, this.probe);
   }
@@ -261,6 +277,16 @@ export class Message {
     const field = this.fields();
     while (field.next(number)) values.push(read(field));
     return values;
+  }
+
+  has(number: number): boolean {
+    return this.probe.moveTo(this.start, this.end).next(number);
+  }
+
+  /** A string's number among `names`. */
+  name(number: number, names: Names): number {
+    const field = this.probe.moveTo(this.start, this.end);
+    return field.next(number) ? field.name(names) : names.numberOf(field.pbf.buf, 0, 0);
   }
 
   integer(number: number): number {

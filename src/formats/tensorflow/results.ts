@@ -38,7 +38,7 @@ export function resultAt({ values, groups }: Results, { node, output, index }: E
   const position = output === undefined || groups.length < 2 ? index : positionIn(groups, output, index);
   if (position !== undefined && position < values.length) return values[position];
   const name = output === undefined ? index : quote(`${output}:${index}`);
-  return invalid(`the node ${quote(node)} has no output ${name}`);
+  return invalid(`the node ${quote(node.name)} has no output ${name}`);
 }
 
 function positionIn(groups: readonly ResultGroup[], output: string, index: number): number | undefined {

@@ -11,11 +11,11 @@ import { quote, quoteAll } from "../../support/text.ts";
 import type { ReadOptions } from "../format.ts";
 import { readAssets } from "./assets.ts";
 import { Checkpoint } from "./checkpoint.ts";
-import { Checksummer } from "./checksum.ts";
 import { Declarations } from "./declarations.ts";
-import { Graph, Library, parseEndpoint } from "./graph.ts";
+import { Graph } from "./graph.ts";
 import { Importer } from "./importer.ts";
 import { kerasOutputNames } from "./keras-metadata.ts";
+import { Library } from "./library.ts";
 import { cutEntry } from "./ports.ts";
 import { damaged, Message } from "./protobuf.ts";
 import { SavedValues } from "./saved-values.ts";
@@ -32,11 +32,9 @@ export async function readSavedModel(
   source: ModelSource,
   folder: string,
 ): Promise<Module> {
-  // Later, Node would make this wait for whatever V8 is optimizing by then.
-  const checksummer = await Checksummer.create();
   const metaGraph = chooseMetaGraph(Message.of(bytes).children(schema.SavedModel.metaGraphs), options.tags);
   const graphDef = metaGraph.child(schema.MetaGraphDef.graph);
-  const graph = new Graph(graphDef.children(schema.GraphDef.nodes));
+  const graph = new Graph(graphDef);
   const library = new Library(graphDef);
   const kerasOutputs = lazy(() => kerasOutputNames(source, folder));
   const isCut = options.inputs !== undefined || options.outputs !== undefined;
@@ -59,18 +57,17 @@ export async function readSavedModel(
   const { variables, tables } = importer;
   if (variables.size === 0 && tables.size === 0) return importer.module;
 
-  const openCheckpoint = (): Checkpoint =>
-    new Checkpoint(source, `${folder}variables/variables`, checksummer);
+  const openCheckpoint = (): Checkpoint => new Checkpoint(source, `${folder}variables/variables`);
   const values = new SavedValues(metaGraph, graph, library, entries, openCheckpoint);
-  const targets = initializersOf(metaGraph).map((name) => parseEndpoint(name).node);
+  const targets = initializersOf(metaGraph).map((name) => graph.endpoint(name).node);
   const initializing = reach(graph, new Feeds(), { outputs: [], targets });
-  const mustInitialize = [...initializing.keys()].some((node) => node.op !== "NoOp");
-  const assets = mustInitialize ? readAssets(metaGraph, source, folder) : [];
+  const mustInitialize = initializing.nodes.some((node) => node.op !== "NoOp");
+  const assets = mustInitialize ? readAssets(metaGraph, graph, source, folder) : [];
   const initializer = mustInitialize ? await importer.importInitializer(graph, targets, assets) : undefined;
 
   const builder = new Builder(importer.module.body);
   addSavedValues(builder, importer, values);
-  builder.location = nodeLocation(targets.at(0) ?? "");
+  builder.location = nodeLocation(targets.at(0)?.name ?? "");
   for (const { filename, contents } of assets) builder.create(Asset, { attributes: { filename, contents } });
   if (initializer) builder.create(SessionInitializer, { attributes: { initializers: [initializer] } });
   return importer.module;

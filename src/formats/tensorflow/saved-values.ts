@@ -14,8 +14,9 @@ import { quote } from "../../support/text.ts";
 import type { Constant } from "../../tensor/constant.ts";
 import { describeType, refine, tensorType } from "../../tensor/type.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import { type Graph, type Library, type Node, parseEndpoint } from "./graph.ts";
+import type { Graph, Node } from "./graph.ts";
 import type { Entry } from "./importer.ts";
+import type { Library } from "./library.ts";
 import { capturedObjects, checkpointKeys } from "./object-graph.ts";
 import type { Message } from "./protobuf.ts";
 import { AttrValue, MetaGraphDef, SaverDef } from "./schema.ts";
@@ -47,7 +48,7 @@ export class SavedValues {
     const assignedBy = (names: readonly string[]): Assignments =>
       findAssignments(graph, library, {
         outputs: [],
-        targets: names.map((name) => parseEndpoint(name).node),
+        targets: names.map((name) => graph.endpoint(name).node),
       });
     const restoreOp = metaGraph.child(MetaGraphDef.saver).string(SaverDef.restoreOp);
     const outputs = entries.flatMap((entry) => entry.outputs.map((output) => output.endpoint));
@@ -55,7 +56,7 @@ export class SavedValues {
     this.initialized = assignedBy(initializersOf(metaGraph));
     this.assignedWhenServing = lazy(() => findAssignments(graph, library, { outputs, targets: [] }));
     this.checkpoint = lazy(openCheckpoint);
-    this.objectIds = lazy(() => capturedObjects(metaGraph, graph, library, entries));
+    this.objectIds = lazy(() => capturedObjects(metaGraph, library, entries));
     this.objectKeys = lazy(() => checkpointKeys(metaGraph, this.checkpoint()));
   }
 

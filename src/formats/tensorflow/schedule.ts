@@ -2,23 +2,33 @@
 
 import { ConversionError } from "../../support/errors.ts";
 import { quoteAll } from "../../support/text.ts";
-import type { Endpoint, Graph, Node } from "./graph.ts";
+import { type Endpoint, type Graph, needed, type Node } from "./graph.ts";
 
 /** The values that come from outside a graph: a function's arguments, or the tensors that are fed. */
 export class Feeds<T> {
-  private readonly byNode = new Map<string, Map<number, T>>();
+  /** By a node's position, and then by the index of its result. */
+  private readonly values = new Map<number, T[]>();
+
+  /** For a function's arguments. */
+  static of<T>(parameters: readonly Node[], valueAt: (index: number) => T): Feeds<T> {
+    const feeds = new Feeds<T>();
+    parameters.forEach(({ position }, index) => feeds.values.set(position, [valueAt(index)]));
+    return feeds;
+  }
 
   set({ node, index }: Endpoint, value: T): void {
-    this.byNode.set(node, (this.byNode.get(node) ?? new Map<number, T>()).set(index, value));
+    const values = this.values.get(node.position) ?? [];
+    values[index] = value;
+    this.values.set(node.position, values);
   }
 
   get({ node, output, index }: Endpoint): T | undefined {
-    return output === undefined ? this.byNode.get(node)?.get(index) : undefined;
+    return output === undefined ? this.values.get(node.position)?.[index] : undefined;
   }
 
   /** Whether the node is replaced by what is fed, so that nothing need wait for it. */
-  replaces(node: string): boolean {
-    return this.byNode.has(node);
+  replaces(node: Node): boolean {
+    return this.values.has(node.position);
   }
 }
 
@@ -26,40 +36,55 @@ export class Feeds<T> {
 export interface Goal {
   readonly outputs: readonly Endpoint[];
   /** Nodes that are run for their effects. */
-  readonly targets: readonly string[];
+  readonly targets: readonly Node[];
 }
 
-function needed(graph: Graph, feeds: Feeds<unknown>, { outputs, targets }: Goal, user?: Node): Node[] {
-  const nodes: Node[] = [];
-  for (let at = 0; at < outputs.length; at++) {
-    if (feeds.get(outputs[at]) === undefined) nodes.push(graph.get(outputs[at].node, user));
-  }
-  for (let at = 0; at < targets.length; at++) {
-    if (!feeds.replaces(targets[at])) nodes.push(graph.get(targets[at], user));
+function unfed(
+  feeds: Feeds<unknown>,
+  inputs: readonly Endpoint[],
+  controls: readonly Node[],
+  user?: Node,
+): Node[] {
+  const nodes = inputs
+    .filter((input) => feeds.get(input) === undefined)
+    .map(({ node }) => needed(node, user));
+  for (let at = 0; at < controls.length; at++) {
+    if (!feeds.replaces(controls[at])) nodes.push(needed(controls[at], user));
   }
   return nodes;
 }
 
-/** The nodes that the goal needs, in the file's order, each with those that it needs directly. */
-export function reach(graph: Graph, feeds: Feeds<unknown>, goal: Goal): Map<Node, readonly Node[]> {
-  const needs = graph.nodes.map((): Node[] | undefined => undefined);
-  const pending = needed(graph, feeds, goal);
+interface Reached {
+  /** In the file's order. */
+  readonly nodes: Node[];
+  /** By a node's position, those that it needs directly. */
+  readonly needs: readonly (readonly Node[])[];
+}
+
+/** The nodes that the goal needs. */
+export function reach(graph: Graph, feeds: Feeds<unknown>, goal: Goal): Reached {
+  const nodes = Array<Node>(graph.size);
+  const needs = Array<Node[]>(graph.size);
+  const pending = unfed(feeds, goal.outputs, goal.targets);
   for (let node = pending.pop(); node; node = pending.pop()) {
-    if (needs[node.position]) continue;
-    const direct = needed(graph, feeds, { outputs: node.inputs, targets: node.controls }, node);
+    if (nodes[node.position]) continue;
+    const direct = unfed(feeds, node.inputs, node.controls, node);
+    nodes[node.position] = node;
     needs[node.position] = direct;
     for (let at = 0; at < direct.length; at++) pending.push(direct[at]);
   }
-  const reached = new Map<Node, readonly Node[]>();
-  needs.forEach((direct, position) => direct && reached.set(graph.nodes[position], direct));
-  return reached;
+  return { nodes: nodes.filter(Boolean), needs };
 }
 
-const dataflowOp = /^(?:Ref)?(Switch|_SwitchN|Merge|Enter|Exit|NextIteration|LoopCond|ControlTrigger)$/;
+const dataflowKinds = new Map(
+  ["Switch", "_SwitchN", "Merge", "Enter", "Exit", "NextIteration", "LoopCond", "ControlTrigger"].flatMap(
+    (kind) => [kind, `Ref${kind}`].map((op) => [op, kind] as const),
+  ),
+);
 
 /** Which of TensorFlow 1's control-flow ops a node is, be it for references or for values. */
 export function dataflowKind(node: Node): string | undefined {
-  return dataflowOp.exec(node.op)?.[1];
+  return dataflowKinds.get(node.op);
 }
 
 const open = 1;
@@ -70,30 +95,29 @@ const done = 2;
  * for a `NextIteration`, whose value belongs to a later round of its loop.
  */
 export function schedule(graph: Graph, feeds: Feeds<unknown>, goal: Goal): Node[] {
-  const reached = reach(graph, feeds, goal);
-  const states = new Uint8Array(graph.nodes.length);
-  const visitedNeeds = new Uint32Array(graph.nodes.length);
+  const { nodes, needs } = reach(graph, feeds, goal);
+  const states = new Uint8Array(graph.size);
+  const visitedNeeds = new Uint32Array(graph.size);
   const order: Node[] = [];
   const path: Node[] = [];
   const enter = (node: Node): void => {
     if (states[node.position] === open) throw cycleError(path.slice(path.indexOf(node)));
-    if (states[node.position] === done) return;
     states[node.position] = open;
     path.push(node);
   };
-  for (const root of reached.keys()) {
-    enter(root);
+  nodes.forEach((root) => {
+    if (states[root.position] !== done) enter(root);
     while (path.length > 0) {
-      const node = path[path.length - 1];
-      const next = reached.get(node)!.at(visitedNeeds[node.position]++);
-      if (next) {
-        if (!next.op.endsWith("NextIteration")) enter(next);
+      const { position } = path[path.length - 1];
+      if (visitedNeeds[position] < needs[position].length) {
+        const next = needs[position][visitedNeeds[position]++];
+        if (states[next.position] !== done && dataflowKind(next) !== "NextIteration") enter(next);
       } else {
-        states[node.position] = done;
+        states[position] = done;
         order.push(path.pop()!);
       }
     }
-  }
+  });
   return order;
 }
 

@@ -2,17 +2,12 @@
 
 import { defaultSignatureKey } from "../../ir/module.ts";
 import { ConversionError } from "../../support/errors.ts";
+import { lazy } from "../../support/lists.ts";
 import { quote, quoteAll, suggest } from "../../support/text.ts";
 import { tensorType } from "../../tensor/type.ts";
-import {
-  type Endpoint,
-  type Graph,
-  type Library,
-  type LibraryFunction,
-  type Node,
-  parseEndpoint,
-} from "./graph.ts";
+import type { Endpoint, Graph, Node } from "./graph.ts";
 import type { Entry, Input, Output } from "./importer.ts";
+import type { Library } from "./library.ts";
 import { rootFunctions } from "./object-graph.ts";
 import type { Message } from "./protobuf.ts";
 import * as schema from "./schema.ts";
@@ -44,7 +39,7 @@ export function readSignatures(
     );
   if (serving.length === 0) throw noSignature(metaGraph);
   return [...new Set(keys ?? serving)].map((key) => {
-    if (serving.includes(key)) return inDeclaredOrder(readEntry(key, signatures.get(key)!), graph, library);
+    if (serving.includes(key)) return inDeclaredOrder(readEntry(key, signatures.get(key)!, graph), library);
     throw new ConversionError(`there is no signature ${quote(key)}`, { hint: suggest(key, serving) });
   });
 }
@@ -59,7 +54,7 @@ export function initializersOf(metaGraph: Message): string[] {
   return collection?.child(schema.CollectionDef.nodeList).strings(schema.NodeList.names) ?? [];
 }
 
-function readEntry(key: string, signature: Message): Entry {
+function readEntry(key: string, signature: Message, graph: Graph): Entry {
   const readOutput = ([name, info]: [string, Message]): Output => {
     if (info.find(schema.TensorInfo.sparse) || info.find(schema.TensorInfo.composite)) {
       throw new ConversionError(
@@ -69,7 +64,7 @@ function readEntry(key: string, signature: Message): Entry {
         },
       );
     }
-    return { name, endpoint: parseEndpoint(info.string(schema.TensorInfo.name)) };
+    return { name, endpoint: graph.endpoint(info.string(schema.TensorInfo.name)) };
   };
   const readInput = ([name, info]: [string, Message]): Input => {
     const shape = info.find(schema.TensorInfo.shape)?.message();
@@ -96,24 +91,24 @@ function compareNames(a: string, b: string): number {
  * TensorFlow 2 serves a function through a wrapper that sorts everything by name. The wrapper's one call, to the
  * author's function, still has the declared order. Without such a wrapper, the order stays that of the names.
  */
-function inDeclaredOrder(entry: Entry, graph: Graph, library: Library): Entry {
-  const outer = entry.outputs.length > 0 ? graph.find(entry.outputs[0].endpoint.node) : undefined;
+function inDeclaredOrder(entry: Entry, library: Library): Entry {
+  const outer = entry.outputs.at(0)?.endpoint.node;
   const wrapper = outer && library.calleeOf(outer);
-  const calls = wrapper?.graph.nodes.filter((node) => library.calleeOf(node));
+  const calls = wrapper?.graph.nodes().filter((node) => library.calleeOf(node));
   if (!outer || !wrapper || calls?.length !== 1) return entry;
   const [inner] = calls;
 
-  const operandPositions = (call: Node): Map<string, number> =>
+  const operandPositions = (call: Node): Map<Node, number> =>
     new Map(call.inputs.map((input, position) => [input.node, position]));
-  const [outerPositions, innerPositions] = [outer, inner].map(operandPositions);
+  const [outerPositions, innerPositions] = [outer, inner].map((call) => lazy(() => operandPositions(call)));
   const inputRank = ({ endpoint }: Input): number | undefined => {
-    const parameter = wrapper.parameters.at(outerPositions.get(endpoint.node) ?? Infinity);
-    return parameter && innerPositions.get(parameter.name);
+    const parameter = wrapper.parameters.at(outerPositions().get(endpoint.node) ?? Infinity);
+    return parameter && innerPositions().get(parameter);
   };
-  const results = wrapper.results().map((result) => behindIdentity(result, wrapper));
+  const results = wrapper.results().map(behindIdentity);
   const outputRank = ({ endpoint }: Output): number | undefined => {
-    const result = endpoint.node === outer.name ? results.at(endpoint.index) : undefined;
-    return result?.node === inner.name ? result.index : undefined;
+    const result = endpoint.node === outer ? results.at(endpoint.index) : undefined;
+    return result?.node === inner ? result.index : undefined;
   };
   return {
     key: entry.key,
@@ -128,9 +123,9 @@ export function withOutputOrder(entry: Entry, names: readonly unknown[]): Entry 
   return { ...entry, outputs: ranked(entry.outputs, (output) => names.indexOf(output.name)) };
 }
 
-function behindIdentity(endpoint: Endpoint, { graph }: LibraryFunction): Endpoint {
-  const node = graph.find(endpoint.node);
-  return (node?.op === "Identity" && node.inputs.at(0)) || endpoint;
+function behindIdentity(endpoint: Endpoint): Endpoint {
+  const { node } = endpoint;
+  return (node.op === "Identity" && node.inputs.at(0)) || endpoint;
 }
 
 /** Those without a rank come last, in the order that they had. */

@@ -2,8 +2,9 @@
 
 import { unsupported } from "../../support/errors.ts";
 import { sameItems } from "../../support/lists.ts";
-import type { Checksummer } from "./checksum.ts";
-import { Cursor, damaged } from "./protobuf.ts";
+import { quote } from "../../support/text.ts";
+import { maskedChecksum } from "./checksum.ts";
+import { Cursor, damaged, Message } from "./protobuf.ts";
 
 const footerBytes = 48;
 const magic = [0x57, 0xfb, 0x80, 0x8b, 0x24, 0x75, 0x47, 0xdb];
@@ -17,22 +18,28 @@ export function tableKey(bytes: Uint8Array): string {
   return keyDecoder.decode(bytes);
 }
 
+/** A key for a message. */
+export function quoteKey(key: Uint8Array): string {
+  return quote(new TextDecoder().decode(key));
+}
+
 /** Every value, by `tableKey`. */
-export function readTable(file: Uint8Array, checksummer: Checksummer): Map<string, Uint8Array> {
+export function readTable(file: Uint8Array): Map<string, Message> {
   if (file.length < footerBytes || !sameItems(file.subarray(-magic.length), magic)) {
     damaged("it does not end as a checkpoint's index does");
   }
   const footer = Cursor.over(file.subarray(-footerBytes));
   // The first handle leads to metadata, of which a checkpoint has none.
   readHandle(footer);
-  const table = new Map<string, Uint8Array>();
+  const table = new Map<string, Message>();
   let end = 0;
-  for (const [, value] of readBlock(file, readHandle(footer), checksummer)) {
-    const handle = readHandle(Cursor.over(value));
+  const whole = Message.of(file);
+  visitBlock(file, readHandle(footer), (_, handleStart, handleEnd) => {
+    const handle = readHandle(Cursor.over(file.subarray(handleStart, handleEnd)));
     if (handle.offset < end) damaged("its blocks overlap");
     end = handle.offset + handle.size + trailerBytes;
-    for (const [key, entry] of readBlock(file, handle, checksummer)) table.set(key, entry);
-  }
+    visitBlock(file, handle, (key, from, to) => table.set(key, whole.part(from, to)));
+  });
   return table;
 }
 
@@ -45,16 +52,17 @@ function readHandle(cursor: Cursor): Handle {
   return { offset: cursor.readInteger(), size: cursor.readInteger() };
 }
 
-function readBlock(
+/** `visit` hears each key, and where in the file its value lies. */
+function visitBlock(
   file: Uint8Array,
   { offset, size }: Handle,
-  checksummer: Checksummer,
-): [string, Uint8Array][] {
+  visit: (key: string, start: number, end: number) => void,
+): void {
   if (offset < 0 || size < 4 || offset + size + trailerBytes > file.length)
     damaged("a block lies outside it");
   const block = file.subarray(offset, offset + size + trailerBytes);
   const view = new DataView(block.buffer, block.byteOffset, block.length);
-  if (checksummer.finish(block.subarray(0, size + 1)) !== view.getUint32(size + 1, true)) {
+  if (maskedChecksum(block.subarray(0, size + 1)) !== view.getUint32(size + 1, true)) {
     damaged("a block fails its checksum");
   }
   if (block[size] !== 0) unsupported("the checkpoint's index is compressed, which TensorFlow does not write");
@@ -64,7 +72,6 @@ function readBlock(
   if (entriesEnd < 0) damaged("a block is too short");
   const cursor = Cursor.over(block.subarray(0, entriesEnd));
   const text = tableKey(block);
-  const entries: [string, Uint8Array][] = [];
   let key = "";
   while (cursor.remaining > 0) {
     const sharedLength = cursor.readInteger();
@@ -73,7 +80,7 @@ function readBlock(
     if (sharedLength < 0 || sharedLength > key.length) damaged("a key is cut short");
     const start = cursor.skip(ownLength);
     key = key.slice(0, sharedLength) + text.slice(start, start + ownLength);
-    entries.push([key, cursor.readBytes(valueLength)]);
+    const valueStart = offset + cursor.skip(valueLength);
+    visit(key, valueStart, valueStart + valueLength);
   }
-  return entries;
 }

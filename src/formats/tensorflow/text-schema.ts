@@ -1,7 +1,16 @@
 /** The names and types that text format gives the fields that we read. Their numbers are in `schema.ts`. */
 
 import * as schema from "./schema.ts";
-import { ArgDef, AttrValue, FunctionDef, MetaGraphDef, NodeDef, OpDef, TensorInfo, TensorProto } from "./schema.ts";
+import {
+  ArgDef,
+  AttrValue,
+  FunctionDef,
+  MetaGraphDef,
+  NodeDef,
+  OpDef,
+  TensorInfo,
+  TensorProto,
+} from "./schema.ts";
 
 /** A scalar's kind, or the name of a message below. */
 export type FieldType = "integer" | "bool" | "float" | "double" | "bytes" | "DataType" | (string & {});

@@ -4,7 +4,8 @@ import { ConversionError, diagnosed, invalid } from "../../support/errors.ts";
 import { limits } from "../../support/limits.ts";
 import { memoized } from "../../support/lists.ts";
 import { quote } from "../../support/text.ts";
-import type { Endpoint, Graph, Library, LibraryFunction, Node } from "./graph.ts";
+import { type Endpoint, type Graph, needed, type Node } from "./graph.ts";
+import type { Library, LibraryFunction } from "./library.ts";
 import { Feeds, type Goal, reach } from "./schedule.ts";
 import { AttrValue } from "./schema.ts";
 
@@ -37,7 +38,14 @@ export function plainDevice(device: string): string {
   return parts.filter((part) => !/^(job:localhost|(replica|task|cpu)(:[0*])?|)$/.test(part)).join("/");
 }
 
+const variables = new WeakMap<Node, Variable>();
+
+/** `owner` is the function that holds the node. */
 export function variableOf(node: Node, owner: LibraryFunction | undefined): Variable {
+  return memoized(variables, node, () => readVariable(node, owner));
+}
+
+function readVariable(node: Node, owner: LibraryFunction | undefined): Variable {
   const container = node.text("container");
   const sharedName = node.text("shared_name");
   const isShared = sharedName !== "" && sharedName !== anonymous;
@@ -75,14 +83,14 @@ export interface Origin {
 }
 
 export function originOf(frame: Frame, endpoint: Endpoint): Origin {
-  for (let steps = 0; steps <= frame.graph.nodes.length; steps++) {
+  for (let steps = 0; steps <= frame.graph.size; steps++) {
     const passed = frame.passed.get(endpoint);
     if (passed) return passed;
-    const node = frame.graph.get(endpoint.node);
+    const node = needed(endpoint.node);
     if (node.op !== "Identity" || node.inputs.length !== 1) return { frame, node, index: endpoint.index };
     endpoint = node.inputs[0];
   }
-  return invalid(`the graph has a cycle through ${quote(endpoint.node)}`);
+  return invalid(`the graph has a cycle through ${quote(endpoint.node.name)}`);
 }
 
 const assigners = new Set(["AssignVariableOp", "Assign", "LookupTableImportV2", "LookupTableImport"]);
@@ -100,18 +108,15 @@ export function findAssignments(graph: Graph, library: Library, goal: Goal): Map
       if (!isVariable(target.node) && !isTable(target.node)) return;
       const { identity } = variableOf(target.node, target.frame.owner);
       const origins = memoized(assignments, identity, () => []);
-      node.inputs.slice(1).forEach((input) => origins.push(originOf(frame, input)));
+      for (let at = 1; at < node.inputs.length; at++) origins.push(originOf(frame, node.inputs[at]));
       return;
     }
     const callee = library.calleeOf(node);
-    if (callee?.parameters.length !== node.inputs.length) return;
-    const passed = new Feeds<Origin>();
-    callee.parameters.forEach(({ name }, at) =>
-      passed.set({ node: name, index: 0 }, originOf(frame, node.inputs[at])),
-    );
-    visit({ graph: callee.graph, owner: callee, passed }, callee.graph.nodes, depth + 1);
+    if (!callee || callee.parameters.length !== node.inputs.length) return;
+    const passed = Feeds.of(callee.parameters, (index) => originOf(frame, node.inputs[index]));
+    visit({ graph: callee.graph, owner: callee, passed }, callee.graph.nodes(), depth + 1);
   };
-  const visit = (frame: Frame, nodes: Iterable<Node>, depth: number): void => {
+  const visit = (frame: Frame, nodes: readonly Node[], depth: number): void => {
     if (depth > limits.nesting) invalid(`calls nest deeper than the limit of ${limits.nesting}`);
     for (const node of nodes) {
       try {
@@ -124,6 +129,6 @@ export function findAssignments(graph: Graph, library: Library, goal: Goal): Map
     }
   };
   const main = { graph, passed: new Feeds<Origin>() };
-  visit(main, reach(graph, main.passed, goal).keys(), 0);
+  visit(main, reach(graph, main.passed, goal).nodes, 0);
   return assignments;
 }

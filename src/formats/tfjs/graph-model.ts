@@ -12,10 +12,11 @@ import type { Constant } from "../../tensor/constant.ts";
 import { formatShape } from "../../tensor/size.ts";
 import type { ModelFile, ReadOptions } from "../format.ts";
 import { Declarations } from "../tensorflow/declarations.ts";
-import { Graph, Library, type Node } from "../tensorflow/graph.ts";
+import { Graph, type Node } from "../tensorflow/graph.ts";
 import { Importer } from "../tensorflow/importer.ts";
+import { Library } from "../tensorflow/library.ts";
 import { Message } from "../tensorflow/protobuf.ts";
-import { AttrValue, GraphDef, TensorProto } from "../tensorflow/schema.ts";
+import { AttrValue, TensorProto } from "../tensorflow/schema.ts";
 import { readStoredShape, readTensor, storedDType } from "../tensorflow/tensors.ts";
 import { jsonToMessage } from "./json-format.ts";
 import { type JsonObject, parseJson } from "./json.ts";
@@ -53,7 +54,7 @@ export async function readEarlyGraphModel(
   options: ReadOptions,
 ): Promise<Module | undefined> {
   const main = Message.of(bytes);
-  const { nodes } = new Graph(main.children(GraphDef.nodes));
+  const nodes = new Graph(main).nodes();
   if (!nodes.some((node) => node.op === "Const" && isStripped(tensorOf(node)))) return undefined;
   const weights = readWeights(parseJson(manifest), source, folder);
   return importModel({ main, setup: Message.of(new Uint8Array()), weights }, options);
@@ -63,22 +64,21 @@ async function importModel(
   { main, setup, signature, weights }: GraphModel,
   options: ReadOptions,
 ): Promise<Module> {
-  const graph = new Graph(main.children(GraphDef.nodes));
+  const graph = new Graph(main);
   const declarations = options.keepsDeclarations ? new Declarations([]) : undefined;
   const importer = new Importer(new Library(setup, main), declarations, (node) => constantOf(node, weights));
   await importer.import(graph, [readEntry(graph, main, signature, options)]);
-  if (importer.tables.size + importer.variables.size > 0)
-    await addInitializer(importer, new Graph(setup.children(GraphDef.nodes)));
+  if (importer.tables.size + importer.variables.size > 0) await addInitializer(importer, new Graph(setup));
   return importer.module;
 }
 
 /** TF.js runs the whole of the initializer's graph as the model loads. */
 async function addInitializer(importer: Importer, graph: Graph): Promise<void> {
-  const targets = graph.nodes.map((node) => node.name);
+  const targets = graph.nodes();
   if (targets.length === 0) return;
   const initializer = await importer.importInitializer(graph, targets, []);
   const builder = new Builder(importer.module.body);
-  builder.location = nodeLocation(targets[0]);
+  builder.location = nodeLocation(targets[0].name);
   builder.create(SessionInitializer, { attributes: { initializers: [initializer] } });
 }
 

@@ -3,7 +3,7 @@
 import { defaultSignatureKey } from "../../ir/module.ts";
 import { tensorType } from "../../tensor/type.ts";
 import type { ReadOptions } from "../format.ts";
-import { type Graph, parseEndpoint } from "../tensorflow/graph.ts";
+import type { Graph } from "../tensorflow/graph.ts";
 import type { Entry, Input, Output } from "../tensorflow/importer.ts";
 import { cutEntry } from "../tensorflow/ports.ts";
 import type { Message } from "../tensorflow/protobuf.ts";
@@ -28,8 +28,8 @@ export function readEntry(
   signature: JsonObject | undefined,
   options: ReadOptions,
 ): Entry {
-  const inputs = portsOf(signature, "inputs").filter((port) => isFed(port, graph));
-  const outputs = portsOf(signature, "outputs");
+  const inputs = portsOf(signature, "inputs", graph).filter(isFed);
+  const outputs = portsOf(signature, "outputs", graph);
   const entry = cutEntry(graph, graphDef, options, {
     key: defaultSignatureKey,
     inputs: inputs.length > 0 ? inputs : undefined,
@@ -38,22 +38,21 @@ export function readEntry(
   return { ...entry, inputs: entry.inputs.map((input) => withRank(input, inputs)) };
 }
 
-function portsOf(signature: JsonObject | undefined, side: "inputs" | "outputs"): Port[] {
+function portsOf(signature: JsonObject | undefined, side: "inputs" | "outputs", graph: Graph): Port[] {
   return Object.entries(objectAt(signature, side) ?? {}).map(([key, json]) => {
     const info = jsonToMessage(json, "TensorInfo");
     // A port that had no name of its own goes by its tensor's.
     return {
       name: key.replace(/:0$/, ""),
-      endpoint: parseEndpoint(info.string(TensorInfo.name) || key),
+      endpoint: graph.endpoint(info.string(TensorInfo.name) || key),
       info,
     };
   });
 }
 
 /** A signature also lists what the function had captured, which has since been frozen or pruned, or is a table. */
-function isFed({ endpoint }: Port, graph: Graph): boolean {
-  const node = graph.find(endpoint.node);
-  return node !== undefined && node.op !== "Const" && !isTable(node);
+function isFed({ endpoint: { node } }: Port): boolean {
+  return !node.isAbsent && node.op !== "Const" && !isTable(node);
 }
 
 /** TF.js holds an input to its placeholder's shape, so the signature's counts only where there is none. */

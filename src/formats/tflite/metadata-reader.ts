@@ -54,7 +54,7 @@ export function metadataOf(module: Module): Table | undefined {
   });
 }
 
-export async function appendedFiles(module: Module): Promise<Entry[]> {
+export function appendedFiles(module: Module): Entry[] {
   const archive = carriedModel(module)?.archive;
   if (archive === undefined) return [];
   const chunks = Array.from(archiveChunks(archive, 0), (chunk) => chunk.slice());
@@ -69,10 +69,10 @@ export function normalizationOf(tensor: Table): TensorMetadataReport["normalizat
   return options && { mean: options.numbers("mean"), std: options.numbers("std") };
 }
 
-export async function reportMetadata(module: Module): Promise<MetadataReport | undefined> {
+export function reportMetadata(module: Module): MetadataReport | undefined {
   const model = metadataOf(module);
   if (model === undefined) return undefined;
-  const files = new Map((await appendedFiles(module)).map((entry) => [entry.path, entry.open()]));
+  const files = new Map(appendedFiles(module).map((entry) => [entry.path, entry.open()]));
   const reportTensor = (tensor: Table): TensorMetadataReport => {
     const holdsLabels = (file: Table): boolean =>
       Object.values<number>(fileTypes).includes(file.number("type"));

@@ -28,11 +28,11 @@ interface Port {
 }
 
 /** What the writer is to add. All that a `.tflite` file's own metadata says, and `given` does not, is kept. */
-export async function describeModel(
+export function describeModel(
   module: Module,
   given: Metadata,
   warn: (warning: string) => void,
-): Promise<Pick<WriteOptions, "notes" | "archive">> {
+): Pick<WriteOptions, "notes" | "archive"> {
   const model = metadataOf(module) ?? new Table(schema.modelMetadata, { min_parser_version: "1.0.0" });
   const [subgraph = new Table(schema.subgraphMetadata, {}), ...others] = model.tables("subgraphs");
   const [main] = topFunctions(module);
@@ -49,7 +49,7 @@ export async function describeModel(
   const outputs = portsOf("outputs", main.regions[0].yielded);
 
   if (given.normalization) normalize(inputs, given.normalization);
-  const archive = given.labels && label(outputs, given.labels, await appendedFiles(module));
+  const archive = given.labels && label(outputs, given.labels, appendedFiles(module));
   for (const { name, value, table } of inputs) {
     if (given.labels && isImage(table) && value.type.element === "f32" && !normalizationOf(table)) {
       warn(

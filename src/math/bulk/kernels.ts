@@ -15,6 +15,8 @@ export interface Kernels {
   ): void;
   scale(data: Address, first: number, count: number, factors: Address, channels: number, inner: number): void;
 
+  fillChecksumTables(tables: Address, polynomial: number): void;
+  checksum(tables: Address, register: number, data: Address, length: number): number;
   shortenForChecksum(
     data: Address,
     words: number,

@@ -59,15 +59,20 @@ function separateAccess(op: Operation, b: Rewriter): void {
 }
 
 function simplifyVariable(handles: readonly Operation[], global: Operation | undefined, b: Rewriter): void {
-  const usedOnlyBy = (...records: OpRecord[]): boolean =>
-    usersOf(handles).every((op) => records.includes(op.record));
-  if (global && usedOnlyBy(tf.ReadVariableOp, tf.AssignVariableOp, tf.VarIsInitializedOp)) {
-    const tests = usersOf(handles).filter((op) => op.record === tf.VarIsInitializedOp);
+  let users = usersOf(handles);
+  const usedOnlyBy = (...records: OpRecord[]): boolean => users.every((op) => records.includes(op.record));
+  const tests = users.filter((op) => op.record === tf.VarIsInitializedOp);
+  if (
+    global &&
+    tests.length > 0 &&
+    usedOnlyBy(tf.ReadVariableOp, tf.AssignVariableOp, tf.VarIsInitializedOp)
+  ) {
     for (const test of tests) if (test.parent) b.replace(test, [Constant.scalar("i1", 1)]);
+    users = usersOf(handles);
   }
   const isUnread = usedOnlyBy(tf.AssignVariableOp, tf.DestroyResourceOp);
   if (!isUnread && !(global && usedOnlyBy(tf.ReadVariableOp))) return;
-  for (const user of usersOf(handles)) {
+  for (const user of users) {
     if (isUnread) b.erase(user);
     else if (user.parent) replaceRead(user, GlobalTensor.view(global!).value, b);
   }

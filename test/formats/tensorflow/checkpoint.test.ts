@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { Checkpoint } from "../../../src/formats/tensorflow/checkpoint.ts";
-import { Checksummer } from "../../../src/formats/tensorflow/checksum.ts";
+import { maskedChecksum } from "../../../src/formats/tensorflow/checksum.ts";
 import { sliceKey } from "../../../src/formats/tensorflow/slices.ts";
 import { range } from "../../../src/support/lists.ts";
 import { concatenate, memorySource } from "../../../src/support/memory.ts";
@@ -8,12 +8,11 @@ import { Constant } from "../../../src/tensor/constant.ts";
 import { checkpoint, stringVector, utf8 } from "../../support/tensorflow/index.ts";
 import { elementsOf } from "./reading.ts";
 
-const checksummer = await Checksummer.create();
 const index = "variables/variables.index";
 const data = "variables/variables.data-00000-of-00001";
 
 function open(files: Record<string, Uint8Array>) {
-  const opened = new Checkpoint(memorySource(files), "variables/variables", checksummer);
+  const opened = new Checkpoint(memorySource(files), "variables/variables");
   return (name: string, slice = "") => opened.tensor(utf8(name), slice);
 }
 
@@ -31,7 +30,7 @@ const flipped = (bytes: Uint8Array, at: number) => bytes.with(at, bytes.at(at)! 
 
 it("masks CRC-32C as TensorFlow does", () => {
   // The standard check value is 0xe3069283.
-  expect(checksummer.finish(utf8("123456789"))).toBe(0xc78ab0e5);
+  expect(maskedChecksum(utf8("123456789"))).toBe(0xc78ab0e5);
 });
 
 it("reads many tensors from several shards", async () => {

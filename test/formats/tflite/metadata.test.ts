@@ -28,7 +28,7 @@ async function described(model: Model, metadata: ConvertOptions["metadata"], opt
   const sink = memorySink();
   const { warnings } = await convert(memorySource(model), sink, { ...options, metadata });
   const bytes = sink.bytes();
-  return { bytes, warnings, report: await reportMetadata(readTflite(bytesSource(bytes))) };
+  return { bytes, warnings, report: reportMetadata(readTflite(bytesSource(bytes))) };
 }
 
 const imageModel = () =>

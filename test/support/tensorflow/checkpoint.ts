@@ -1,4 +1,4 @@
-import { Checksummer } from "../../../src/formats/tensorflow/checksum.ts";
+import { maskedChecksum } from "../../../src/formats/tensorflow/checksum.ts";
 import { BundleEntry, BundleHeader, Extent, TensorSlice } from "../../../src/formats/tensorflow/schema.ts";
 import { lengthsOf, type Slice, sliceKey } from "../../../src/formats/tensorflow/slices.ts";
 import { product, range } from "../../../src/support/lists.ts";
@@ -25,7 +25,6 @@ export async function checkpoint(
   tensors: Record<string, Constant>,
   { shards = 1, slices = {} }: CheckpointOptions = {},
 ): Promise<Record<string, Uint8Array>> {
-  const checksummer = await Checksummer.create();
   const contents = range(0, shards).map(() => ({ chunks: [] as Uint8Array[], size: 0 }));
   const rows: Row[] = [[utf8(""), message({ [BundleHeader.shardCount]: shards })]];
   const typeOf = (value: Constant) => ({
@@ -34,7 +33,7 @@ export async function checkpoint(
   });
   const store = (key: Uint8Array, value: Constant) => {
     const shard = rows.length % shards;
-    const { bytes, checksum } = serialize(value, checksummer);
+    const { bytes, checksum } = serialize(value);
     const entry = message({
       ...typeOf(value),
       [BundleEntry.shard]: shard,
@@ -60,21 +59,21 @@ export async function checkpoint(
   }
 
   const digits = (number: number) => String(number).padStart(5, "0");
-  const files: Record<string, Uint8Array> = { "variables/variables.index": table(rows, checksummer) };
+  const files: Record<string, Uint8Array> = { "variables/variables.index": table(rows) };
   contents.forEach(({ chunks }, shard) => {
     files[`variables/variables.data-${digits(shard)}-of-${digits(shards)}`] = concatenate(chunks);
   });
   return files;
 }
 
-function serialize(value: Constant, checksummer: Checksummer) {
+function serialize(value: Constant) {
   if (value.dtype !== "string") {
     const bytes = value.bytes();
-    return { bytes, checksum: checksummer.finish(bytes) };
+    return { bytes, checksum: maskedChecksum(bytes) };
   }
   const lengths = value.strings().map((string) => string.length);
-  const rest = concatenate([uint32s(checksummer.finish(uint32s(...lengths))), ...value.strings()]);
-  const checksum = checksummer.finish(concatenate([uint32s(...lengths), rest]));
+  const rest = concatenate([uint32s(maskedChecksum(uint32s(...lengths))), ...value.strings()]);
+  const checksum = maskedChecksum(concatenate([uint32s(...lengths), rest]));
   return { bytes: concatenate([varints(lengths), rest]), checksum };
 }
 
@@ -100,7 +99,7 @@ function sharedLength(a: Uint8Array, b: Uint8Array): number {
   return differs < 0 ? a.length : differs;
 }
 
-function table(rows: readonly Row[], checksummer: Checksummer): Uint8Array {
+function table(rows: readonly Row[]): Uint8Array {
   const chunks: Uint8Array[] = [];
   let size = 0;
   /** Returns the block's handle. */
@@ -112,7 +111,7 @@ function table(rows: readonly Row[], checksummer: Checksummer): Uint8Array {
     // One restart point, at the start, and no compression.
     const block = concatenate([...entries, uint32s(0, 1), Uint8Array.of(0)]);
     const handle = varints([size, block.length - 1]);
-    chunks.push(block, uint32s(checksummer.finish(block)));
+    chunks.push(block, uint32s(maskedChecksum(block)));
     size += block.length + 4;
     return handle;
   };
