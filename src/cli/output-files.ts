@@ -1,6 +1,5 @@
 /** Writing files so that a failure or an interrupt damages nothing. */
 
-import { constants } from "node:os";
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { fileSink } from "../node/index.ts";
@@ -27,16 +26,19 @@ export function sparing(source: ModelSource, output: string, role = "the model")
   return { ...source, open };
 }
 
+/** With their numbers, which POSIX fixes. */
+const interrupts = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 };
+
 /**
  * Removes the partial file on an interrupt. Handlers are set only once there is such a file: they run on the event
  * loop, so during the passes they would hold an interrupt back.
  */
 export function interruptible(sink: ByteSink): ByteSink {
   const listen = lazy(() =>
-    (["SIGINT", "SIGTERM", "SIGHUP"] as const).map((signal) =>
+    Object.entries(interrupts).map(([signal, number]) =>
       process.once(signal, () => {
         void sink.abort?.();
-        process.exit(128 + constants.signals[signal]);
+        process.exit(128 + number);
       }),
     ),
   );

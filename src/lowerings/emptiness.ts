@@ -1,7 +1,7 @@
 import * as tf from "../dialects/tf/index.ts";
 import type { Module } from "../ir/module.ts";
 import type { Value } from "../ir/operation.ts";
-import { type Dim, isFixed, type Open } from "../tensor/size.ts";
+import { type Dim, isFixed, isStatic, type Open } from "../tensor/size.ts";
 
 export type SizeTest = (dim: Dim) => boolean;
 
@@ -19,6 +19,7 @@ export function emptiness(module: Module): SizeTest {
     type.shape?.some((dim) => dim === 0 || mayBeZero(dim)) ?? false;
 
   for (const { record, operands, results, regions } of module.body.walk()) {
+    if (regions.length === 0 && results.every(({ type }) => isStatic(type.shape))) continue;
     // A window does not slide over an empty image in the first place.
     const inherits = record.traits.window === undefined && operands.some(mayBeEmpty);
     for (const value of [...results, ...regions.flatMap((region) => region.arguments)]) {

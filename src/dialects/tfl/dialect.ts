@@ -41,7 +41,8 @@ export function version<V = View>(
 
 /** A condition for `version`: an operand, by default the first, is stored as one of these types. */
 export function takes(types: DType | readonly DType[], operand = 0): (view: View) => boolean {
-  return ({ op }) => [types].flat().some((dtype) => dtype === storageOf(op.operands[operand]));
+  const listed: readonly unknown[] = typeof types === "string" ? [types] : types;
+  return ({ op }) => listed.includes(storageOf(op.operands[operand]));
 }
 
 /** A condition for `version`: the first operand is quantized, and stored as this type. */

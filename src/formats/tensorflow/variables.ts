@@ -38,14 +38,8 @@ export function plainDevice(device: string): string {
   return parts.filter((part) => !/^(job:localhost|(replica|task|cpu)(:[0*])?|)$/.test(part)).join("/");
 }
 
-const variables = new WeakMap<Node, Variable>();
-
 /** `owner` is the function that holds the node. */
 export function variableOf(node: Node, owner: LibraryFunction | undefined): Variable {
-  return memoized(variables, node, () => readVariable(node, owner));
-}
-
-function readVariable(node: Node, owner: LibraryFunction | undefined): Variable {
   const container = node.text("container");
   const sharedName = node.text("shared_name");
   const isShared = sharedName !== "" && sharedName !== anonymous;
@@ -56,7 +50,9 @@ function readVariable(node: Node, owner: LibraryFunction | undefined): Variable 
     : owner === undefined;
   const isPrivate = sharedName === anonymous || (!isShared && !defaultsToNode);
   const scope = isPrivate ? (owner?.name ?? "") : null;
-  const identity = JSON.stringify([isTable(node), plainDevice(node.device), container, name, scope]);
+  const device = plainDevice(node.device);
+  const isPlain = !isTable(node) && device === "" && container === "" && scope === null;
+  const identity = isPlain ? ` ${name}` : JSON.stringify([isTable(node), device, container, name, scope]);
   return { identity, name: container === "" ? name : `${container}/${name}`, node };
 }
 

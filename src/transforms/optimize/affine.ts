@@ -24,20 +24,23 @@ export function affineOf(op: Operation | undefined): Affine | undefined {
   if (!op || !affineOps.includes(op.record) || op.result.type.element !== "f32") return undefined;
   if (touchesQuantized(op) || !tfl.activationRanges.has(activationOf(op))) return undefined;
   const { record, operands } = op;
-  if (record === tfl.Neg) return { input: operands[0], scale: minusOne, activation: "NONE" };
+  if (record === tfl.Neg) return affine(op, operands[0], minusOne);
 
   const isConstantFirst = constantOf(operands[0]) !== undefined;
-  const [input, other] = isConstantFirst ? operands.toReversed() : operands;
-  const constant = constantOf(other);
+  const input = operands[isConstantFirst ? 1 : 0];
+  const constant = constantOf(operands[isConstantFirst ? 0 : 1]);
   if (!constant || !keepsShape(input, op.result, constant)) return undefined;
-  const base = { input, activation: activationOf(op) };
-  if (record === tfl.Add) return { ...base, shift: constant };
-  if (record === tfl.Mul) return { ...base, scale: constant };
+  if (record === tfl.Add) return affine(op, input, undefined, constant);
+  if (record === tfl.Mul) return affine(op, input, constant);
   if (record === tfl.Div)
-    return isConstantFirst ? undefined : { ...base, scale: m.div(1, constant) as Constant };
+    return isConstantFirst ? undefined : affine(op, input, m.div(1, constant) as Constant);
   return isConstantFirst
-    ? { ...base, scale: minusOne, shift: constant }
-    : { ...base, shift: m.neg(constant) as Constant };
+    ? affine(op, input, minusOne, constant)
+    : affine(op, input, undefined, m.neg(constant) as Constant);
+}
+
+function affine(op: Operation, input: Value, scale: Constant | undefined, shift?: Constant): Affine {
+  return { input, scale, shift, activation: activationOf(op) };
 }
 
 function keepsShape(input: Value, result: Value, constant: Constant): boolean {
@@ -77,8 +80,8 @@ export function linesOf(value: Value): Line[] {
   const lines: Line[] = [{ input: value, scale: 1, shift: 0 }];
   while (lines.length < mostSteps) {
     const outer = lines[lines.length - 1];
-    const affine = affineOf(outer.input.producer);
-    const step = affine?.activation === "NONE" ? lineOf(affine) : undefined;
+    const inner = affineOf(outer.input.producer);
+    const step = inner?.activation === "NONE" ? lineOf(inner) : undefined;
     // Adding a large number and taking it away again is a way to round, so a line has one shift at most.
     if (step === undefined || (step.shift !== 0 && outer.shift !== 0)) break;
     lines.push({
@@ -92,6 +95,7 @@ export function linesOf(value: Value): Line[] {
 
 /** What comes before the activation, if its constants are splats. */
 export function lineOf({ input, scale, shift }: Affine): Line | undefined {
-  const [factor, offset] = [scale ? splatOf(scale) : 1, shift ? splatOf(shift) : 0];
+  const factor = scale ? splatOf(scale) : 1;
+  const offset = shift ? splatOf(shift) : 0;
   return factor === undefined || offset === undefined ? undefined : { input, scale: factor, shift: offset };
 }
