@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { cachedDataVersionTag } from "node:v8";
 import { Script } from "node:vm";
 
@@ -24,6 +25,15 @@ export class CachedScript {
     return this.script.cachedDataRejected === false;
   }
 
+  canSaveCache(): boolean {
+    try {
+      accessSync(dirname(this.cachePath), constants.W_OK);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   run(): unknown {
     return this.script.runInThisContext();
   }
@@ -36,7 +46,7 @@ export class CachedScript {
       writeFileSync(draft, this.script.createCachedData());
       renameSync(draft, this.cachePath);
     } catch {
-      // Where the package cannot be written to, every run compiles.
+      // The next run compiles, and tries again.
     }
   }
 }

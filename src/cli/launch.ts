@@ -22,7 +22,8 @@ function run(name: keyof typeof scriptFiles): boolean {
   const script = new CachedScript(join(__dirname, "command", scriptFiles[name]));
   (script.run() as Body)((chunks) => Object.assign(offered, chunks), load, script.path);
   // The build adds to a cache, run by run.
-  const isSaved = isConversion && (!script.isFromCache || process.env.LITESMITH_WARM_UP === name);
+  const isWanted = !script.isFromCache || process.env.LITESMITH_WARM_UP === name;
+  const isSaved = isConversion && isWanted && script.canSaveCache();
   if (isSaved) process.once("exit", (code) => code === 0 && script.saveCache());
   return isSaved;
 }

@@ -53,19 +53,9 @@ export function analyze(
   regions: readonly RegionTyper[] = [],
 ): readonly Fact[] | undefined {
   const { definition } = record;
-  const facts: Fact[] = [];
-  const types: TensorType[] = [];
-  let isAnyUnknown = false;
-  let isAnyQuantized = false;
-  for (let index = 0; index < operands.length; index++) {
-    const operand = operands[index];
-    const fact = operand instanceof Value ? (constantOf(operand) ?? operand) : operand;
-    const type = typeOf(fact);
-    facts.push(fact);
-    types.push(type);
-    isAnyUnknown ||= isUnknown(type);
-    isAnyQuantized ||= isQuantized(type.element);
-  }
+  const facts = operands.map(withConstant);
+  const types = facts.map(typeOf);
+  const isAnyUnknown = types.some(isUnknown);
   try {
     if (definition.infer) {
       if (regions.length === 0 && isAnyUnknown) return undefined;
@@ -73,18 +63,31 @@ export function analyze(
       return definition.infer(record.byName(given), attributes, regions);
     }
     if (!definition.compute || isAnyUnknown) return undefined;
-    return isAnyQuantized ? inferQuantized(record, types, attributes) : trace(record, facts, attributes);
+    return types.some(holdsQuantized)
+      ? inferQuantized(record, types, attributes)
+      : trace(record, facts, attributes);
   } catch (error) {
     if (error instanceof Unsupported) return undefined;
     throw error;
   }
 }
 
+function withConstant(fact: Fact): Fact {
+  return fact instanceof Value ? (constantOf(fact) ?? fact) : fact;
+}
+
+function holdsQuantized({ element }: TensorType): boolean {
+  return isQuantized(element);
+}
+
+function termOf(fact: Fact): Term | undefined {
+  if (fact instanceof Constant) return fact;
+  const type = typeOf(fact);
+  return type === noneType ? undefined : abstract(type);
+}
+
 function trace(record: OpRecord, facts: readonly Fact[], attributes: Attributes): Fact[] {
-  const terms = facts.map((fact) => {
-    if (fact instanceof Constant) return fact;
-    return typeOf(fact) === noneType ? undefined : abstract(typeOf(fact));
-  });
+  const terms = facts.map(termOf);
   return resultList(record.definition.compute!(record.byName(terms), attributes)).map((term) => {
     if (term instanceof Constant) return growsTooMuch(term, facts) ? term.type : term;
     return facts[terms.indexOf(term)] ?? term.type;

@@ -1,6 +1,6 @@
 import { type Domain, isTraced, type Primitive, type Term, type Traced } from "../math/primitive.ts";
 import { unsupported } from "../support/errors.ts";
-import { repeat } from "../support/lists.ts";
+import { none, repeat } from "../support/lists.ts";
 import { Constant } from "../tensor/constant.ts";
 import { detached, noneType, refine, type TensorType, unknownType } from "../tensor/type.ts";
 import { analyze, type Fact, refineResult, typeOf } from "./analysis.ts";
@@ -73,7 +73,10 @@ export class Builder implements Domain {
   }
 
   /** Makes exactly the op described, inferring and folding nothing. This is what readers use. */
-  create(record: OpRecord, { operands = [], attributes, types = [], regions = [] }: OpParts = {}): Operation {
+  create(
+    record: OpRecord,
+    { operands = none, attributes, types = none, regions = none }: OpParts = {},
+  ): Operation {
     const op = new Operation(
       record,
       operands,

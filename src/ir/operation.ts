@@ -8,6 +8,7 @@
  * call. So what runs for every op in every pass, here and in the driver, uses fields and counted loops.
  */
 
+import { none } from "../support/lists.ts";
 import type { TensorType } from "../tensor/type.ts";
 import type { Attributes } from "./attribute.ts";
 import type { Location } from "./location.ts";
@@ -29,7 +30,8 @@ export class Value {
   readonly index: number;
   /** The op that gives this value. Undefined for an argument. */
   readonly producer: Operation | undefined;
-  readonly uses: Use[] = [];
+  /** In no order. Only `link` replaces the list. */
+  uses: Use[] = [];
 
   constructor(type: TensorType, owner: Operation | Block, index: number) {
     this.type = type;
@@ -73,13 +75,13 @@ export class Operation {
     location: Location,
   ) {
     this.record = record;
-    this.operands = operands.slice();
-    this.results = types.map((type, index) => new Value(type, this, index));
+    this.operands = operands.length === 0 ? none : operands.slice();
+    this.results = types.length === 1 ? [new Value(types[0], this, 0)] : valuesOf(this, types);
     this.result = this.results[0];
     this.attributes = attributes;
     this.regions = regions;
     this.location = location;
-    this.links = operands.map((operand, index) => link(operand, { user: this, index, slot: 0 }));
+    this.links = operands.length === 0 ? none : linksOf(this, operands);
     for (let index = 0; index < regions.length; index++) regions[index].owner = this;
   }
 
@@ -100,8 +102,19 @@ export class Operation {
   }
 }
 
+function valuesOf(owner: Operation | Block, types: readonly TensorType[]): Value[] {
+  return types.map((type, index) => new Value(type, owner, index));
+}
+
+function linksOf(user: Operation, operands: readonly Value[]): Use[] {
+  return operands.map((operand, index) => link(operand, { user, index, slot: 0 }));
+}
+
 function link(value: Value, use: Use): Use {
-  use.slot = value.uses.push(use) - 1;
+  use.slot = value.uses.length;
+  // Most values have one use, and pushing the first would make room for 17.
+  if (use.slot === 0) value.uses = [use];
+  else value.uses.push(use);
   return use;
 }
 
@@ -121,7 +134,7 @@ export class Block {
   last: Operation | undefined = undefined;
 
   constructor(argumentTypes: readonly TensorType[] = []) {
-    this.arguments = argumentTypes.map((type, index) => new Value(type, this, index));
+    this.arguments = valuesOf(this, argumentTypes);
   }
 
   /** What the block gives back: the operands of its terminator. */

@@ -1,3 +1,6 @@
+/** An empty list to share, where one for each op would be most of its memory. */
+export const none: readonly never[] = [];
+
 /** The integers from `start` up to but not including `end`. */
 export function range(start: number, end: number): number[] {
   const list: number[] = [];

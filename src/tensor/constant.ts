@@ -1,6 +1,6 @@
 import { invalid } from "../support/errors.ts";
 import { limits } from "../support/limits.ts";
-import { memoized, product, sameItems } from "../support/lists.ts";
+import { memoized, product, range, sameItems } from "../support/lists.ts";
 import {
   bytesOf,
   type Data,
@@ -230,7 +230,10 @@ export class Constant {
   private knownElements(): TensorType["known"] {
     const { dtype } = this;
     if (this.count > knownLimit || (dtype !== "i32" && dtype !== "i64" && dtype !== "i1")) return undefined;
-    return Array.from(this.numbers(), (value) => (Number.isSafeInteger(value) ? value : Open.integer()));
+    const numbers = this.numbers();
+    return range(0, this.count).map((at) =>
+      Number.isSafeInteger(numbers[at]) ? numbers[at] : Open.integer(),
+    );
   }
 
   private describeContents(): string {

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { commandPath, withModel } from "../support/command.ts";
@@ -20,11 +20,11 @@ async function setUp() {
     expect(spawnSync(process.execPath, words, { encoding: "utf8" })).toMatchObject({ status: 0, stderr: "" });
     return readFileSync(output);
   }
-  const caches = () =>
+  const files = (pattern: RegExp) =>
     readdirSync(path("dist/command"))
-      .filter((name) => name.includes(".cache"))
+      .filter((name) => pattern.test(name))
       .map((name) => path(`dist/command/${name}`));
-  return { path, convert, caches };
+  return { path, convert, files, caches: () => files(/\.cache/) };
 }
 
 test("the first conversion leaves a code cache, which later ones take as it is", async () => {
@@ -45,4 +45,23 @@ test("a cache that is cut short is replaced", async () => {
   writeFileSync(cache, readFileSync(cache).subarray(0, 1000));
   expect(convert()).toEqual(bytes);
   expect(statSync(cache).size).toBeGreaterThan(1000);
+});
+
+test("a SavedModel converts without the second script", async () => {
+  const { convert, files } = await setUp();
+  const bytes = convert();
+  const [rest] = files(/^rest-/);
+  rmSync(rest);
+  expect(convert()).toEqual(bytes);
+});
+
+test("the second script gets a cache of its own when it is first needed", async () => {
+  const { convert, files } = await setUp();
+  convert();
+  expect(files(/^rest-.*\.cache/)).toEqual([]);
+  const bytes = convert("--quantize", "dynamic");
+  const [cache] = files(/^rest-.*\.cache/);
+  const { ino } = statSync(cache);
+  expect(convert("--quantize", "dynamic")).toEqual(bytes);
+  expect(files(/^rest-.*\.cache/).map((each) => statSync(each).ino)).toEqual([ino]);
 });

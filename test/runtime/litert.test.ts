@@ -128,3 +128,21 @@ test("memory is freed", async () => {
   const settled = await heapAfter(3);
   expect(await heapAfter(20)).toBe(settled);
 });
+
+test("the outputs of a run that fails are freed", async () => {
+  let wasm;
+  const runtime = await startRuntime(async (settings) => (wasm = await loadLiteRtWasm(settings)));
+  const outOfBounds = Constant.filled("i32", [1_000_000], 5);
+  const module = entry({ i: outOfBounds.type }, (b, i) => ({
+    y: apply(b, Gather, [floats(1, 2), i], tensorType("f32", outOfBounds.shape)),
+  }));
+  const model = await runtime.load(await bytesOf(module));
+  const heapAfter = (rounds) => {
+    for (let round = 0; round < rounds; round++) {
+      expect(() => model.run("serving_default", [outOfBounds])).toThrow("gather index out of bounds");
+    }
+    return wasm.HEAPU8.length;
+  };
+  const settled = heapAfter(3);
+  expect(heapAfter(30)).toBe(settled);
+});

@@ -2,7 +2,7 @@
 
 import { describeLocation, nodeLocation } from "../../ir/location.ts";
 import { ConversionError } from "../../support/errors.ts";
-import { range } from "../../support/lists.ts";
+import { none, range } from "../../support/lists.ts";
 import { printable, quote } from "../../support/text.ts";
 import { Names } from "./names.ts";
 import { Message } from "./protobuf.ts";
@@ -141,7 +141,8 @@ export class Graph {
         controls.push(this.nodeAt(this.names.numberOf(bytes, start + 1, end)));
       else inputs.push(this.readEndpoint(bytes, start, end, user));
     }
-    return { inputs, controls };
+    // Lists that have grown have room to spare, and these are kept.
+    return { inputs: inputs.slice(), controls: controls.length === 0 ? none : controls };
   }
 
   private readEndpoint(bytes: Uint8Array, start: number, end: number, user: Node | undefined): Endpoint {

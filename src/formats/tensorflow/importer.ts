@@ -65,7 +65,7 @@ export class Importer {
   private readonly symbols = new Set<string>();
   private readonly functionSymbols = new Map<LibraryFunction, SymbolRef>();
   /** The functions that are referred to, but not yet imported. */
-  private readonly pending: LibraryFunction[] = [];
+  private readonly pending: { readonly definition: LibraryFunction; readonly body: Block }[] = [];
   private readonly variableSymbols = new Map<string, string>();
   private resultCount = 0;
   /** Whether a TPU computation has been met. Only then are nodes searched for the marks of one. */
@@ -106,8 +106,7 @@ export class Importer {
 
   private async importPending(): Promise<void> {
     // The list grows as it is walked, so a deep chain of calls needs no recursion.
-    for (const definition of this.pending)
-      await this.importFunction(definition, this.functionSymbol(definition).name);
+    for (const { definition, body } of this.pending) await this.importFunction(definition, body);
     this.pending.length = 0;
   }
 
@@ -126,12 +125,12 @@ export class Importer {
     this.module.addFunction(symbol, body, signature, nodeLocation(key));
   }
 
-  private async importFunction(definition: LibraryFunction, symbol: string): Promise<void> {
-    const body = new Block(definition.parameterElements().map((element) => tensorType(element, undefined)));
+  private async importFunction(definition: LibraryFunction, body: Block): Promise<void> {
     const feeds = Feeds.of(definition.parameters, (index) => body.arguments[index]);
     const goal = { outputs: definition.results(), targets: this.effectsOf(definition) };
     await this.importBody(body, definition.graph, feeds, goal, definition);
-    this.module.addFunction(symbol, body, undefined, nodeLocation(definition.name), marksOf(definition));
+    const { name } = this.functionSymbol(definition);
+    this.module.addFunction(name, body, undefined, nodeLocation(definition.name), marksOf(definition));
   }
 
   /** The nodes of a function that run whether or not their results are used. */
@@ -304,7 +303,8 @@ export class Importer {
 
   private functionSymbol(definition: LibraryFunction): SymbolRef {
     return memoized(this.functionSymbols, definition, () => {
-      this.pending.push(definition);
+      const types = definition.parameterElements().map((element) => tensorType(element, undefined));
+      this.pending.push({ definition, body: new Block(types) });
       return new SymbolRef(this.newSymbol(definition.name));
     });
   }

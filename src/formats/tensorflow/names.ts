@@ -2,7 +2,7 @@
 
 const decoder = new TextDecoder();
 
-/** So that no file can be made of names that collide. */
+/** With a fixed one, a file could be made of names that all collide. */
 const seed = Math.floor(Math.random() * 2 ** 30);
 
 function hashOf(bytes: Uint8Array, start: number, end: number): number {
@@ -26,10 +26,6 @@ export class Names {
   private readonly starts: number[] = [];
   private readonly lengths: number[] = [];
   private readonly texts = new Map<number, string>();
-
-  get count(): number {
-    return this.starts.length;
-  }
 
   numberOf(bytes: Uint8Array, start: number, end: number): number {
     const hash = hashOf(bytes, start, end);

@@ -3,6 +3,7 @@
 import type { Value } from "../../ir/operation.ts";
 import type { OpRecord } from "../../ir/record.ts";
 import { invalid } from "../../support/errors.ts";
+import { none } from "../../support/lists.ts";
 import { quote } from "../../support/text.ts";
 import type { Endpoint } from "./graph.ts";
 
@@ -20,8 +21,8 @@ export interface Results {
 }
 
 /** How `total` results divide among a record's slots. Several lists share them equally. */
-export function declaredGroups({ results }: OpRecord, total: number): ResultGroup[] {
-  if (results.length < 2) return [];
+export function declaredGroups({ results }: OpRecord, total: number): readonly ResultGroup[] {
+  if (results.length < 2) return none;
   const lists = results.filter((slot) => slot.arity === "list").length;
   const listLength = (total - (results.length - lists)) / lists;
   return results.map(({ name, arity }) => ({ name, count: arity === "list" ? listLength : 1 }));

@@ -45,9 +45,10 @@ function unfed(
   controls: readonly Node[],
   user?: Node,
 ): Node[] {
-  const nodes = inputs
-    .filter((input) => feeds.get(input) === undefined)
-    .map(({ node }) => needed(node, user));
+  const nodes: Node[] = [];
+  for (let at = 0; at < inputs.length; at++) {
+    if (feeds.get(inputs[at]) === undefined) nodes.push(needed(inputs[at].node, user));
+  }
   for (let at = 0; at < controls.length; at++) {
     if (!feeds.replaces(controls[at])) nodes.push(needed(controls[at], user));
   }
