@@ -13,8 +13,7 @@ const additions = {
     const sources = new Set(read(folder, "lib/provenance.json").match(/https:[^"]*\.tar\.gz/g));
     return [read("scripts/viz-notice.txt"), [...sources].join("\n")];
   },
-  "hash-wasm": (folder) =>
-    ["crc32.c", "xxhash128.c"].map((name) => leadingComment(read(folder, "src", name))),
+  "hash-wasm": (folder) => [leadingComment(read(folder, "src/xxhash128.c"))],
 };
 
 function noticeOf(folder) {

@@ -1,5 +1,5 @@
 /**
- * V8 optimizes for programs that run long. By its defaults, optimizing takes as much time as the conversion itself, on
+ * V8 is tuned for programs that run long. By its defaults, optimizing takes as much time as the conversion itself, on
  * cores that the conversion needs. Flags hold for the whole process, so the command sets them and the library does not.
  */
 
