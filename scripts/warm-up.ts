@@ -10,11 +10,12 @@ import { writeFiles } from "../test/support/write-files.ts";
 import { commonLayers } from "./warm-up-model.ts";
 
 const image = new Network([1, 8, 8, 32], (n, x) => [n.add(x, n.tanh(n.normalization(n.convolution(x, 3))))]);
+const common = await commonLayers();
 /** Each is the script whose cache grows, a model, and flags. */
 const conversions: [string, Files, ...string[]][] = [
-  ["usual", await commonLayers()],
-  ["usual", await commonLayers(), "--quantize", "dynamic"],
-  ["rest", await commonLayers(), "--quantize", "dynamic"],
+  ["usual", common],
+  ["usual", common, "--quantize", "dynamic"],
+  ["rest", common, "--quantize", "dynamic"],
   ["rest", await formats.keras(image)],
 ];
 

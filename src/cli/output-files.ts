@@ -26,7 +26,7 @@ export function sparing(source: ModelSource, output: string, role = "the model")
   return { ...source, open };
 }
 
-/** With their numbers, which POSIX fixes. */
+/** With their numbers, which POSIX fixes, so that no run has to load `node:os` for them. */
 const interrupts = { SIGHUP: 1, SIGINT: 2, SIGTERM: 15 };
 
 /**

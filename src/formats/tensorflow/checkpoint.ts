@@ -30,8 +30,7 @@ export class Checkpoint {
   private readonly entries: ReadonlyMap<string, Message>;
   private readonly shardCount: number;
   private readonly shards = new Map<number, Shard>();
-  /** For each entry, by the slice that was asked for. */
-  private readonly tensors = new Map<Message, Map<string, Constant>>();
+  private readonly tensors = new Map<string, Constant>();
 
   /** Reads the index. The files' paths in `source` all start with `prefix`. */
   constructor(source: ModelSource, prefix: string) {
@@ -55,15 +54,14 @@ export class Checkpoint {
   /** A tensor, or the part of it that `slice` spells as a restore op does. Its bytes are not read yet. */
   tensor(key: Uint8Array, slice: string): Constant {
     try {
-      const entry = this.entry(key, key);
-      const bySlice = memoized(this.tensors, entry, () => new Map<string, Constant>());
-      return memoized(bySlice, slice, () => this.find(entry, key, slice));
+      return memoized(this.tensors, `${slice}\n${tableKey(key)}`, () => this.find(key, slice));
     } catch (error) {
       throw this.inIndex(error);
     }
   }
 
-  private find(entry: Message, key: Uint8Array, slice: string): Constant {
+  private find(key: Uint8Array, slice: string): Constant {
+    const entry = this.entry(key);
     const slices = entry.children(BundleEntry.slices);
     if (slices.length === 0 && slice === "") return this.stored(entry, key);
     const dtype = storedDType(entry.integer(BundleEntry.dtype));
@@ -72,7 +70,7 @@ export class Checkpoint {
       const spelled = readSlice(message);
       const part = within(spelled, shape) ?? damaged(`a slice lies outside the tensor ${quoteKey(key)}`);
       const load = (): Constant => {
-        const value = this.stored(this.entry(sliceKey(key, spelled), key), key);
+        const value = this.stored(this.entry(key, spelled), key);
         const isRight = value.dtype === dtype && sameItems(value.shape, lengthsOf(part));
         return isRight ? value : damaged(`a slice of the tensor ${quoteKey(key)} has the wrong type`);
       };
@@ -82,9 +80,9 @@ export class Checkpoint {
     return assemble(dtype, parseSlice(slice, shape), pieces);
   }
 
-  /** That of a tensor, or of one of its slices. `key` is the tensor's. */
-  private entry(entryKey: Uint8Array, key: Uint8Array): Message {
-    const entry = this.entries.get(tableKey(entryKey));
+  /** That of a tensor, or of one of its slices. */
+  private entry(key: Uint8Array, slice?: Slice): Message {
+    const entry = this.entries.get(tableKey(slice ? sliceKey(key, slice) : key));
     if (entry) return entry;
     throw new ConversionError(`the tensor ${quoteKey(key)} is missing from the checkpoint`, {
       hint: "The variables folder may be another model's. Export the model again.",

@@ -104,11 +104,11 @@ export class Graph {
   constructor(message: Message, field: number = GraphDef.nodes) {
     this.messages = message.children(field);
     this.size = this.messages.length;
-    this.decoded = this.messages.map((node, position) => {
+    this.decoded = Array<Node | undefined>(this.size);
+    this.messages.forEach((node, position) => {
       const name = node.name(NodeDef.name, this.names);
       if (name !== position)
         throw new ConversionError(`two nodes are named ${quote(this.names.textOf(name))}`);
-      return undefined;
     });
   }
 
@@ -162,11 +162,12 @@ export class Graph {
   }
 
   private nodeAt(position: number): Node {
-    const known = this.decoded[position];
-    if (known) return known;
-    const message = position < this.size ? this.messages[position] : noMessage;
-    const op = position < this.size ? this.words.textOf(message.name(NodeDef.op, this.words)) : "";
-    return (this.decoded[position] = new Node(this, position, op, message));
+    return (this.decoded[position] ??= this.readNode(position));
+  }
+
+  private readNode(position: number): Node {
+    const message = this.messages.at(position) ?? noMessage;
+    return new Node(this, position, this.words.textOf(message.name(NodeDef.op, this.words)), message);
   }
 }
 

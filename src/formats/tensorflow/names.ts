@@ -1,5 +1,7 @@
 /** Names that stay bytes. Nearly all of a graph's are only ever compared, and decoding them would take longer than that. */
 
+import { memoized } from "../../support/lists.ts";
+
 const decoder = new TextDecoder();
 
 /** With a fixed one, a file could be made of names that all collide. */
@@ -43,13 +45,10 @@ export class Names {
   }
 
   textOf(name: number): string {
-    let text = this.texts.get(name);
-    if (text === undefined) {
+    return memoized(this.texts, name, () => {
       const start = this.starts[name];
-      text = decoder.decode(this.sources[name].subarray(start, start + this.lengths[name]));
-      this.texts.set(name, text);
-    }
-    return text;
+      return decoder.decode(this.sources[name].subarray(start, start + this.lengths[name]));
+    });
   }
 
   /** For a run that comes up often, such as the name of an op. */

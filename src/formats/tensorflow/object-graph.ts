@@ -27,7 +27,8 @@ function childrenOf(object: Message | undefined): Map<string, number> {
 export function rootFunctions(metaGraph: Message): string[] {
   const objects = objectsOf(metaGraph);
   const isFunction = (object: Message | undefined): boolean =>
-    Boolean(object?.find(schema.SavedObject.function) ?? object?.find(schema.SavedObject.concreteFunction));
+    object !== undefined &&
+    (object.has(schema.SavedObject.function) || object.has(schema.SavedObject.concreteFunction));
   return [...childrenOf(objects[0])].filter(([, id]) => isFunction(objects[id])).map(([name]) => name);
 }
 

@@ -84,17 +84,16 @@ function typed(port: Output, node: Node, producer: number): Input {
 
 /** The nodes that compute something which no other node takes. */
 function looseEnds(graph: Graph): Node[] {
-  const used = new Set(graph.nodes().flatMap((node) => node.inputs.map((input) => input.node)));
-  const awaited = new Set(graph.nodes().flatMap((node) => (node.op === "NoOp" ? [] : node.controls)));
-  return graph
-    .nodes()
-    .filter(
-      (node) =>
-        node.inputs.length > 0 &&
-        !used.has(node) &&
-        !awaited.has(node) &&
-        tf.dialect.lookup(node.op).results.length > 0,
-    );
+  const nodes = graph.nodes();
+  const used = new Set(nodes.flatMap((node) => node.inputs.map((input) => input.node)));
+  const awaited = new Set(nodes.flatMap((node) => (node.op === "NoOp" ? [] : node.controls)));
+  return nodes.filter(
+    (node) =>
+      node.inputs.length > 0 &&
+      !used.has(node) &&
+      !awaited.has(node) &&
+      tf.dialect.lookup(node.op).results.length > 0,
+  );
 }
 
 function obviousOutputs(graph: Graph): string[] {

@@ -176,11 +176,6 @@ export class Fields extends Cursor {
     return { bytes: this.at(delimited).buf, start: this.payloadStart, end: this.position };
   }
 
-  /** A string's number among `names`. */
-  name(names: Names): number {
-    return names.numberOf(this.at(delimited).buf, this.payloadStart, this.position);
-  }
-
   message(): Message {
     this.at(delimited);
     return new Message(this.probe, this.payloadStart, this.position);
@@ -286,7 +281,9 @@ export class Message {
   /** A string's number among `names`. */
   name(number: number, names: Names): number {
     const field = this.probe.moveTo(this.start, this.end);
-    return field.next(number) ? field.name(names) : names.numberOf(field.pbf.buf, 0, 0);
+    if (!field.next(number)) return names.numberOf(field.pbf.buf, 0, 0);
+    const { bytes, start, end } = field.run();
+    return names.numberOf(bytes, start, end);
   }
 
   integer(number: number): number {

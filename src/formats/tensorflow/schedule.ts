@@ -1,6 +1,7 @@
 /** Which nodes of a graph run, and in what order. */
 
 import { ConversionError } from "../../support/errors.ts";
+import { memoized } from "../../support/lists.ts";
 import { quoteAll } from "../../support/text.ts";
 import { type Endpoint, type Graph, needed, type Node } from "./graph.ts";
 
@@ -17,9 +18,7 @@ export class Feeds<T> {
   }
 
   set({ node, index }: Endpoint, value: T): void {
-    const values = this.values.get(node.position) ?? [];
-    values[index] = value;
-    this.values.set(node.position, values);
+    memoized(this.values, node.position, (): T[] => [])[index] = value;
   }
 
   get({ node, output, index }: Endpoint): T | undefined {

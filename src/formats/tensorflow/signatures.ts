@@ -2,7 +2,6 @@
 
 import { defaultSignatureKey } from "../../ir/module.ts";
 import { ConversionError } from "../../support/errors.ts";
-import { lazy } from "../../support/lists.ts";
 import { quote, quoteAll, suggest } from "../../support/text.ts";
 import { tensorType } from "../../tensor/type.ts";
 import type { Endpoint, Graph, Node } from "./graph.ts";
@@ -56,7 +55,7 @@ export function initializersOf(metaGraph: Message): string[] {
 
 function readEntry(key: string, signature: Message, graph: Graph): Entry {
   const readOutput = ([name, info]: [string, Message]): Output => {
-    if (info.find(schema.TensorInfo.sparse) || info.find(schema.TensorInfo.composite)) {
+    if (info.has(schema.TensorInfo.sparse) || info.has(schema.TensorInfo.composite)) {
       throw new ConversionError(
         `${quote(name)} of the signature ${quote(key)} is a sparse or ragged tensor`,
         {
@@ -100,10 +99,10 @@ function inDeclaredOrder(entry: Entry, library: Library): Entry {
 
   const operandPositions = (call: Node): Map<Node, number> =>
     new Map(call.inputs.map((input, position) => [input.node, position]));
-  const [outerPositions, innerPositions] = [outer, inner].map((call) => lazy(() => operandPositions(call)));
+  const [outerPositions, innerPositions] = [outer, inner].map(operandPositions);
   const inputRank = ({ endpoint }: Input): number | undefined => {
-    const parameter = wrapper.parameters.at(outerPositions().get(endpoint.node) ?? Infinity);
-    return parameter && innerPositions().get(parameter);
+    const parameter = wrapper.parameters.at(outerPositions.get(endpoint.node) ?? Infinity);
+    return parameter && innerPositions.get(parameter);
   };
   const results = wrapper.results().map(behindIdentity);
   const outputRank = ({ endpoint }: Output): number | undefined => {

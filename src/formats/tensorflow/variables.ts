@@ -50,9 +50,7 @@ export function variableOf(node: Node, owner: LibraryFunction | undefined): Vari
     : owner === undefined;
   const isPrivate = sharedName === anonymous || (!isShared && !defaultsToNode);
   const scope = isPrivate ? (owner?.name ?? "") : null;
-  const device = plainDevice(node.device);
-  const isPlain = !isTable(node) && device === "" && container === "" && scope === null;
-  const identity = isPlain ? ` ${name}` : JSON.stringify([isTable(node), device, container, name, scope]);
+  const identity = JSON.stringify([isTable(node), plainDevice(node.device), container, name, scope]);
   return { identity, name: container === "" ? name : `${container}/${name}`, node };
 }
 

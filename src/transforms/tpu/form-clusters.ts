@@ -3,6 +3,7 @@
 import * as device from "../../dialects/tf-device.ts";
 import * as executor from "../../dialects/tf-executor.ts";
 import * as tf from "../../dialects/tf/index.ts";
+import { deviceMarks } from "../../dialects/tf/tpu.ts";
 import { type Attributes, symbolsIn } from "../../ir/attribute.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Block, Operation } from "../../ir/operation.ts";
@@ -15,8 +16,6 @@ import { raiseDataflow } from "../dataflow/raise.ts";
 import { clusterNameOf, refuse, textOf } from "./marks.ts";
 import { replicate } from "./replicate.ts";
 import { enclose, Scheduler } from "./stages.ts";
-
-const deviceMarks = tf.deviceMarks;
 
 /** For a replicated graph. Marks without a `TPUReplicateMetadata` in their block, or one around it, are left alone. */
 export const formTpuClusters: Pass = {

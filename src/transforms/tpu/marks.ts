@@ -1,14 +1,12 @@
 /** Reads the attributes by which ops say where they are compiled. */
 
 import * as device from "../../dialects/tf-device.ts";
-import * as tf from "../../dialects/tf/index.ts";
+import { deviceMarks } from "../../dialects/tf/tpu.ts";
 import { describeOp } from "../../ir/analysis.ts";
 import { isDictionary, isList } from "../../ir/attribute.ts";
 import type { Module } from "../../ir/module.ts";
 import type { Operation } from "../../ir/operation.ts";
 import { ConversionError } from "../../support/errors.ts";
-
-const deviceMarks = tf.deviceMarks;
 
 export function refuse(op: Operation, problem: string, hint = "Export the model again."): never {
   throw new ConversionError(problem, { node: describeOp(op), hint });

@@ -4,9 +4,7 @@ import { Graph } from "../../../src/formats/tensorflow/graph.ts";
 import { Names } from "../../../src/formats/tensorflow/names.ts";
 import { Message } from "../../../src/formats/tensorflow/protobuf.ts";
 import { GraphDef, NodeDef } from "../../../src/formats/tensorflow/schema.ts";
-import { message } from "../../support/tensorflow/index.ts";
-
-const utf8 = (text: string) => new TextEncoder().encode(text);
+import { message, utf8 } from "../../support/tensorflow/index.ts";
 
 test("names are numbered as they first come, wherever their bytes lie", () => {
   const text = fc.string({ unit: fc.constantFrom("a", "b", "/", "é"), maxLength: 4 });
